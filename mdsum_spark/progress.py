@@ -48,7 +48,10 @@ class Progress:
     def _watch(self, name: str, started: float, finished: threading.Event) -> None:
         last_done = 0
         while not finished.wait(0.5 if self._is_live else 30):
-            done, total = self._tasks()
+            try:
+                done, total = self._tasks()
+            except Exception:
+                return  # Spark has died, and the job's own error will say why.
             step, steps = self._steps
             if steps == 1 and done < last_done:
                 self._since = time.monotonic()  # a new Spark job, with its own pace

@@ -16,11 +16,12 @@ from mdsum_spark import __version__
 from mdsum_spark.workers import map_batches
 from mdsum_udfs.models import model_name
 from mdsum_udfs.models.bundle import Kind
+from mdsum_udfs.models.runner import load_runner
 from mdsum_udfs.readers.source import Source
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.storage import Location
 
-_LIBRARIES = ("numpy", "scipy", "pandas", "pyarrow", "numba", "torch", "transformers", "ctranslate2")
+_LIBRARIES = ("numpy", "scipy", "pandas", "pyarrow", "numba", "torch", "transformers", "onnxruntime")
 # These say how the job runs, and change nothing in its result.
 _OPERATIONAL = {"output", "overwrite", "master", "conf", "jars", "format", "config"}
 
@@ -47,8 +48,6 @@ def models(spark: SparkSession, settings: Settings, kinds: Sequence[Kind]) -> di
     """Each model's name, with the device and precision that an executor runs it in."""
 
     def describe(_: Iterator[pd.DataFrame], settings: Settings) -> Iterator[pd.DataFrame]:
-        from mdsum_udfs.models.runner import load_runner
-
         hardware = [load_runner(kind, model_name(kind, settings), settings).hardware for kind in kinds]
         yield pd.DataFrame([(choice.device, choice.precision) for choice in hardware], columns=["device", "precision"])
 

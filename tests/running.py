@@ -61,10 +61,10 @@ def wait_until(condition, process):
 
 
 def workers_with_model(ancestor):
-    """The Python workers that have loaded CTranslate2, below a process that the test started."""
+    """The Python workers that have loaded ONNX Runtime, below a process that the test started."""
     workers = []
     for process in ancestor.children(recursive=True):
         with contextlib.suppress(psutil.Error):
-            if process.name().startswith("python") and "libctranslate2" in str(process.memory_maps()):
+            if process.name().startswith("python") and "onnxruntime" in str(process.memory_maps()):
                 workers.append(process)
     return workers

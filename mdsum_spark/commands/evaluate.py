@@ -7,6 +7,7 @@ from typing import Any
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from mdsum_spark.closing_table import evaluation_lines
 from mdsum_spark.commands import add_job_arguments
 from mdsum_spark.job import Job, open_job
 from mdsum_spark.run_folder import RunFolder, is_run_folder
@@ -15,7 +16,7 @@ from mdsum_spark.stages.extract_scores import score_extracts
 from mdsum_spark.stages.systems import join_systems
 from mdsum_udfs.errors import UsageError
 from mdsum_udfs.rouge.inputs import Input, open_predictions, open_references
-from mdsum_udfs.rouge.report import closing_lines, compare_systems
+from mdsum_udfs.rouge.report import compare_systems
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.settings.evaluation import EvaluationOptions, PredictionOptions
 from mdsum_udfs.settings.paragraphs import ExtractOptions
@@ -57,7 +58,7 @@ def main(arguments: Namespace, settings: Settings) -> int:
             if metrics is None:
                 raise UsageError("no prediction has a reference: give --references")
             job.counts["not_scored"] = rows - metrics["count"]
-    print(closing_lines(metrics))
+    print(evaluation_lines(metrics))
     return 0
 
 

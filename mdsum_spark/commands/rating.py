@@ -1,8 +1,5 @@
 """`mdsum rating export` and `mdsum rating tally`: a blind reader study of several runs, with no JVM."""
 
-import csv
-import io
-import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,10 +11,10 @@ import msgspec
 from mdsum_spark.run_folder import RunFolder
 from mdsum_udfs.errors import UsageError
 from mdsum_udfs.ordering.reader_study import LETTERS, RATINGS, Answer, Version, blind_versions, read_mark, tally
-from mdsum_udfs.readers import Rejected, read_rows
-from mdsum_udfs.readers.csv_files import FORMULA_START
+from mdsum_udfs.readers import read_table
+from mdsum_udfs.readers.csv_files import spreadsheet_of
 from mdsum_udfs.readers.files import find_sources
-from mdsum_udfs.readers.source import Source, column_key
+from mdsum_udfs.readers.source import BadRecordError, Source, column_key
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.statistics import Interval
 from mdsum_udfs.storage import Location
@@ -75,7 +72,7 @@ def _export(arguments: Namespace) -> None:
     articles = [max((document["text"] for document in documents[story]), key=len) for story in drawn]
     items = {version.item: (version.system, version.cluster_id) for versions in stories for version in versions}
     key_file.write_bytes(msgspec.json.format(msgspec.json.encode(Key(KEY_FORMAT, list(runs), items))))
-    sheet_file.write_bytes(_sheet(stories, articles))
+    sheet_file.write_bytes(spreadsheet_of([_COLUMNS, *_rows(stories, articles)]))
     print(f"Give each reader a copy of {sheet_file} ({len(drawn)} stories), and keep {key_file} from them.")
 
 
@@ -90,17 +87,11 @@ def _cells(run: RunFolder, table: str, column: str, cluster_ids: list[str]) -> d
     }
 
 
-def _sheet(stories: list[list[Version]], articles: list[str]) -> bytes:
-    sheet = io.StringIO()
-    writer = csv.writer(sheet)
-    writer.writerow(_COLUMNS)
+def _rows(stories: list[list[Version]], articles: list[str]) -> Iterator[list[object]]:
     for number, (versions, article) in enumerate(zip(stories, articles, strict=True), 1):
         for version in versions:
-            texts = (article[:_ARTICLE_CHARACTERS] if version is versions[0] else "", version.summary)
-            guarded = (re.sub(FORMULA_START, "'", text) for text in texts)
-            writer.writerow([version.item, number, version.letter, *guarded, "", ""])
-    # Without the byte order mark, Excel does not take the file for UTF-8.
-    return sheet.getvalue().encode("utf-8-sig")
+            shown = article[:_ARTICLE_CHARACTERS] if version is versions[0] else ""
+            yield [version.item, number, version.letter, shown, version.summary, "", ""]
 
 
 def _tally(arguments: Namespace) -> None:
@@ -124,24 +115,23 @@ def _tally(arguments: Namespace) -> None:
 
 def _answers(sheet: Source, key: Key) -> Iterator[Answer]:
     seen = set()
-    for row in read_rows(replace(sheet, columns=frozenset(map(column_key, _COLUMNS)))):
-        if isinstance(row, Rejected):
-            raise UsageError(f"{sheet.location} cannot be read: {row.reason}")
-        cells = {column_key(name): cell for name, cell in row.columns.items()}
-        place = f"{sheet.location}, row {row.number}"
+
+    def parse(_: int, cells: dict[str, Any]) -> Answer:
         if missing := [name for name in ("item", _RATING, _RANK) if column_key(name) not in cells]:
-            raise UsageError(f"{sheet.location} has no column '{missing[0]}'")
+            raise BadRecordError(f"there is no column '{missing[0]}'")
         item = str(cells["item"]).strip().lower()
         if item not in key.items:
-            raise UsageError(f"{place}: the key has no item {item!r}, so the sheet is from another export")
+            raise BadRecordError(f"the key has no item {item!r}, so the sheet is from another export")
         if item in seen:
-            raise UsageError(f"{place}: {item} stands twice; give each reader's sheet as a file of its own")
+            raise BadRecordError(f"{item} stands twice; give each reader's sheet as a file of its own")
         seen.add(item)
-        yield Answer(
+        return Answer(
             key.items[item][0],
-            read_mark(cells[column_key(_RATING)], max(RATINGS), f"{place}: the rating"),
-            read_mark(cells[column_key(_RANK)], len(key.systems), f"{place}: the rank"),
+            read_mark(cells[column_key(_RATING)], max(RATINGS), "the rating"),
+            read_mark(cells[column_key(_RANK)], len(key.systems), "the rank"),
         )
+
+    return read_table(replace(sheet, columns=frozenset(map(column_key, _COLUMNS))), parse)
 
 
 def _shown(estimate: Interval | None) -> str:

@@ -1,8 +1,5 @@
 """`mdsum refine`, and the step that it shares with `mdsum run`."""
 
-import csv
-import io
-import re
 from argparse import Namespace
 
 from pyspark.sql import DataFrame
@@ -12,7 +9,7 @@ from mdsum_spark.commands import add_job_arguments
 from mdsum_spark.job import Job, open_job
 from mdsum_spark.stages.refine import refine
 from mdsum_udfs.models.bundle import Kind
-from mdsum_udfs.readers.csv_files import FORMULA_START
+from mdsum_udfs.readers.csv_files import spreadsheet_of
 from mdsum_udfs.refinement.boilerplate import Entry, merge_entries
 from mdsum_udfs.refinement.lists import TABLE_FILE, read_lists
 from mdsum_udfs.settings import Settings
@@ -53,7 +50,8 @@ def refine_clusters(job: Job, clusters: DataFrame) -> DataFrame:
         job.publish("repeated", result.repeated.limit(_MOST_REPEATED))
         job.publish("shared_between_splits", result.shared_between_splits)
         found = [Entry(*row) for row in result.boilerplate.limit(_BOILERPLATE_ROWS).collect()]
-        job.write_bytes(TABLE_FILE, _as_csv(merge_entries(read_lists(job.settings).table, found)))
+        entries = merge_entries(read_lists(job.settings).table, found)
+        job.write_bytes(TABLE_FILE, spreadsheet_of([Entry._fields, *entries]))
         _count(job, refined, removed)
     return refined
 
@@ -66,13 +64,3 @@ def _count(job: Job, refined: DataFrame, removed: DataFrame) -> None:
         raise RuntimeError(f"{job.counts['documents']} documents were read, but refinement accounts for {counts}")
     job.counts["kept"] = counts.pop(None, 0)
     job.counts["removed"] = dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
-
-
-def _as_csv(entries: list[Entry]) -> bytes:
-    file = io.StringIO()
-    writer = csv.writer(file)
-    writer.writerow(Entry._fields)
-    for entry in entries:
-        writer.writerow(re.sub(FORMULA_START, r"'\g<0>", cell) if isinstance(cell, str) else cell for cell in entry)
-    # The byte-order mark tells a spreadsheet that the file is UTF-8.
-    return file.getvalue().encode("utf-8-sig")

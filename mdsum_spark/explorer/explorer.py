@@ -54,7 +54,7 @@ class Explorer:
         unit = next((unit for unit in _UNITS if getattr(settings, unit)), "words")
         return {
             "name": self.run.folder.name,
-            "methods": list(METHODS),
+            "methods": METHODS,
             "steered_methods": STEERED_METHODS,
             "summary_types": SENTENCE_TYPES,
             "choices": {
@@ -95,7 +95,7 @@ class Explorer:
         """Run each method that needs no model once, so that the first request does not pay for imports and tables."""
         stories = (story for story in self.index.search("", 0)["stories"] if story["kept"])
         if smallest := min(stories, key=lambda story: story["kept"], default=None):
-            for method in get_args(MethodName):
+            for method in METHODS:
                 request = SummaryRequest(smallest["id"], method)
                 if not models_needed(self._settings_for(request)):
                     self.summarize(request)

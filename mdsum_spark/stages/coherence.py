@@ -12,7 +12,7 @@ from pyspark.sql import functions as F
 from mdsum_spark.store import Store
 from mdsum_spark.workers import map_batches, spread
 from mdsum_udfs.cluster import Cluster
-from mdsum_udfs.models import PRETRAINED_ORDER_MODEL
+from mdsum_udfs.models import PRETRAINED_ORDER_MODEL, pair_scorer
 from mdsum_udfs.models.bundle import Kind
 from mdsum_udfs.ordering.coherence import Mark, mark_clusters
 from mdsum_udfs.settings import Settings
@@ -68,11 +68,7 @@ def _marks(clusters: DataFrame, settings: Settings, orderers: Sequence[OrderName
 def _mark_batches(
     batches: Iterator[pa.RecordBatch], settings: Settings, orderers: Sequence[OrderName]
 ) -> Iterator[pa.RecordBatch]:
-    scorer = None
-    if settings.order_model:
-        from mdsum_udfs.models.pair_model import load_pair_model
-
-        scorer = load_pair_model(settings).score
+    scorer = pair_scorer(settings) if settings.order_model else None
     contenders = {str(name): replace(settings, order=name) for name in orderers}
     for batch in batches:
         for start in range(0, len(batch), _CLUSTERS_TOGETHER):

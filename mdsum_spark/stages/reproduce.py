@@ -13,7 +13,7 @@ from mdsum_spark.stages.thresholds import SECONDS_TO_EMBED_A_CLUSTER, VALIDITY
 from mdsum_spark.store import Store
 from mdsum_spark.workers import map_batches
 from mdsum_udfs.cluster import Cluster
-from mdsum_udfs.models.encoder import load_encoder
+from mdsum_udfs.models import embedder
 from mdsum_udfs.reproduction.systems import MEASURES, run_systems
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.summarizer import chunks
@@ -45,7 +45,7 @@ def _run_batches(batches: Iterator[pa.RecordBatch], settings: Settings) -> Itera
         for originals in chunks(list(map(Cluster.from_row, rows.values()))):
             own_rows = [rows[cluster.cluster_id] for cluster in originals]
             refined = [Cluster.from_row(row | {"documents": row["kept"]}) if row["kept"] else None for row in own_rows]
-            results = run_systems(originals, refined, settings, load_encoder(settings).encode)
+            results = run_systems(originals, refined, settings, embedder(settings))
             for result, row in zip(results, own_rows, strict=True):
                 result |= {"cluster_id": row["cluster_id"], "split": row["split"], "original": len(row["documents"])}
                 result["refined"] = len(row["kept"]) if row["kept"] else None

@@ -19,7 +19,7 @@ from mdsum_udfs.summarizer import models_needed, summarize_clusters
 # Rough costs, which size the buckets that a run resumes from: a story's sentences, and a chain's pairs.
 _TOKENS_A_CLUSTER = {"encoder": 2500, "order_model": 2200}
 _SHARE_EMBEDDED_LAZILY = 0.1
-_OPERATIONS_A_SECOND = 1.2e11
+_OPERATIONS_A_SECOND = 1.5e11
 
 
 def summarize(clusters: DataFrame, settings: Settings, store: Store | None = None) -> DataFrame:

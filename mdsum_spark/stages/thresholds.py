@@ -14,7 +14,7 @@ from mdsum_spark.store import Store
 from mdsum_spark.workers import map_batches
 from mdsum_udfs.batching import run_together
 from mdsum_udfs.cluster import Cluster
-from mdsum_udfs.models.encoder import load_encoder
+from mdsum_udfs.models import embedder
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.summarizer import chunks
 from mdsum_udfs.text.prepare import prepare
@@ -48,7 +48,7 @@ def _judge_batches(
     for batch in batches:
         for chunk in chunks([Cluster.from_row(row) for row in batch.to_dict("records")]):
             tasks = [judge_thresholds(prepare(cluster, settings), thresholds) for cluster in chunk]
-            judged: list[Any] = run_together(tasks, load_encoder(settings).encode)
+            judged: list[Any] = run_together(tasks, embedder(settings))
             rows = [
                 {"cluster_id": cluster.cluster_id, **row}
                 for cluster, found in zip(chunk, judged, strict=True)

@@ -1,8 +1,12 @@
 """The programs that `speed.py` times as whole processes, where no mdsum command is one: calls.py NAME [ARGUMENT...]"""
 
+import functools
+import itertools
 import json
+import multiprocessing
 import sys
 import time
+from collections.abc import Callable
 
 from harness import read_jsonl
 
@@ -14,6 +18,23 @@ def bare_spark() -> None:
     options = {"spark.driver.host": "127.0.0.1", "spark.driver.bindAddress": "127.0.0.1", "spark.ui.enabled": "false"}
     spark = SparkSession.builder.config(map=options).getOrCreate()
     spark.range(10).mapInPandas(lambda batches: batches, "id long").collect()
+
+
+def sumy(path: str, count: str) -> None:
+    """LexRank summaries of the first clusters, with a process for each core."""
+    with multiprocessing.Pool() as pool:
+        pool.map(_sumy_summary, list(itertools.islice(read_jsonl(path), int(count))), chunksize=4)
+
+
+def _sumy_summary(row: dict) -> str:
+    return _sumy_summarizer()(row)
+
+
+@functools.cache
+def _sumy_summarizer() -> Callable[[dict], str]:
+    from baselines_sumy import sumy_summarizer
+
+    return sumy_summarizer("lexrank")
 
 
 def dataframe(job: str, path: str, options: str) -> None:
@@ -48,7 +69,7 @@ def encoder(path: str) -> None:
     """Prints the sentences a second of sentence-transformers' defaults, and of mdsum's encoder."""
     from sentence_transformers import SentenceTransformer
 
-    from mdsum_udfs.models.encoder import load_encoder
+    from mdsum_udfs.models import embedder
     from mdsum_udfs.settings import Settings
     from mdsum_udfs.text.sentences import split_sentences
 
@@ -56,10 +77,10 @@ def encoder(path: str) -> None:
     every = list(dict.fromkeys(text[span.start : span.end] for text in texts for span in split_sentences(text)))
     sentences = every[:: max(1, len(every) // 2000)]
     rates = []
-    for model in (SentenceTransformer(Settings().encoder), load_encoder(Settings())):
-        model.encode(["Not timed."])
+    for embed in (SentenceTransformer(Settings().encoder).encode, embedder(Settings())):
+        embed(["Not timed."])
         started = time.perf_counter()
-        model.encode(sentences)
+        embed(sentences)
         rates.append(len(sentences) / (time.perf_counter() - started))
     print(json.dumps(rates))
 

@@ -69,9 +69,9 @@ def page_rank(cluster: PreparedCluster) -> np.ndarray:
 
 
 def centroid_closeness(cluster: PreparedCluster) -> np.ndarray:
-    from mdsum_udfs.models.encoder import load_encoder
+    from mdsum_udfs.models import embedder
 
-    vectors = load_encoder(Settings()).encode([sentence.text for sentence in cluster.sentences])
+    vectors = embedder(Settings())([sentence.text for sentence in cluster.sentences])
     closeness = vectors @ vectors.mean(axis=0) / np.linalg.norm(vectors.mean(axis=0))
     return np.pad(np.exp(closeness), (0, len(cluster.prose.document) - len(vectors)), mode="mean")
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from harness import print_table, read_jsonl
 from mdsum_udfs.cluster import Cluster
-from mdsum_udfs.models.encoder import load_encoder
+from mdsum_udfs.models import embedder
 from mdsum_udfs.rouge import rouge
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.summarizer import summarize_clusters
@@ -22,7 +22,7 @@ def main() -> None:
     quick, slow = (summarize_clusters(clusters, settings) for settings in (tuned, exact))
     same = np.mean([set(one.sentences) == set(other.sentences) for one, other in zip(quick, slow, strict=True)])
     texts = [sentence.text for summary in quick for sentence in summary.sentences]
-    cosines = (load_encoder(tuned).encode(texts) * load_encoder(exact).encode(texts)).sum(axis=1)
+    cosines = (embedder(tuned)(texts) * embedder(exact)(texts)).sum(axis=1)
     scores = rouge([summary.summary for summary in quick], [row["summary"] for row in rows])
     figures = {
         "Summaries with the same sentences": f"{same:.1%} of {len(clusters)}",

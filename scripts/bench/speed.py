@@ -1,5 +1,7 @@
 """Times every job, method and preset through each interface, as whole processes, with peak memory.
 
+The interface `one-core` is spark-submit, held to one core.
+
 speed.py DEV.jsonl --corpus FOLDER --only 'run.*fast.*(tiny|dev)'
 """
 
@@ -9,7 +11,7 @@ import re
 import sys
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -19,8 +21,8 @@ from mdsum_udfs.settings import Preset, choices_of
 from vary import write_varied
 
 BENCH = Path(__file__).parent
-MULTI_NEWS_CLUSTERS = 56_000
-SUMY_CLUSTERS = 486
+VARIED_CLUSTERS = (5_000, 5_600, 56_000, 560_000)  # Multi-News has 56,000
+HEADER = ["Work", "Interface", "Input", "Seconds", "Peer", "Its seconds", "Ratio", "Driver MB", "Worker MB", "JVM MB"]
 SPARK_INTERFACES = ("cli", "spark-submit")
 
 
@@ -42,12 +44,14 @@ class Work:
             return [sys.executable, BENCH / "calls.py", interface, self.job, path, json.dumps(self.options)]
         script = ROOT / "jobs" / f"{self.job.replace('-', '_')}.py"
         start = [*MDSUM, self.job] if interface == "cli" else [*SPARK_SUBMIT, script]
+        if interface == "one-core":
+            start = ["taskset", "--cpu-list", 0, *start]
         return [*start, path, "-o", output, "--overwrite", *self.flags]
 
 
 def works() -> Iterator[Work]:
     for preset in choices_of(Preset):
-        yield Work("run", {"preset": preset})
+        yield Work("run", {"preset": preset}, (*SPARK_INTERFACES, "dataframe", "one-core"))
         yield Work("refine", {"preset": preset})
     for preset in ("default", "fast"):
         yield Work("group", {"preset": preset})
@@ -64,7 +68,7 @@ class Inputs:
     def __init__(self, dev: Path, corpus: Path | None, folder: Path) -> None:
         self.folder, self.dev = folder, dev
         self.given = {"tiny": ROOT / "examples/news.jsonl", "dev": dev} | ({"corpus": corpus} if corpus else {})
-        self.names = [*self.given, *(f"varied-{MULTI_NEWS_CLUSTERS * tenths // 10}" for tenths in (1, 10, 100))]
+        self.names = [*self.given, *(f"varied-{count}" for count in VARIED_CLUSTERS)]
 
     def clusters(self, name: str) -> Path:
         path = self.given.get(name, self.folder / f"{name}.jsonl")
@@ -94,17 +98,26 @@ class Inputs:
 
 
 @cache
-def peer_seconds(inputs: Inputs, name: str) -> tuple[str, float]:
-    """A bare Spark job for the tiny input. Otherwise sumy's LexRank on all cores, on a sample, scaled to the input."""
+def time_call(*arguments: object) -> float:
+    return time_process([sys.executable, BENCH / "calls.py", *arguments]).seconds
+
+
+def peer(work: Work, inputs: Inputs, name: str) -> tuple[str, float] | None:
+    """sumy runs on dev, of which the larger inputs are variations. Its start is counted once, and the rest scaled."""
     if name == "tiny":
-        return "bare Spark job", time_process([sys.executable, BENCH / "calls.py", "bare_spark"]).seconds
-    path, sample = inputs.clusters(name), inputs.folder / "sample.jsonl"
-    with path.open() as lines:
-        sample.write_text("".join(line for line, _ in zip(lines, range(SUMY_CLUSTERS), strict=False)))
-    timing = time_process(
-        [sys.executable, BENCH / "coverage_speed.py", sample, "--only-sumy", inputs.folder / "sumy.jsonl"]
-    )
-    return "sumy LexRank", timing.seconds * sum(1 for _ in read_jsonl(path)) / sum(1 for _ in read_jsonl(sample))
+        return "bare Spark job", time_call("bare_spark")
+    if name == "corpus" or work.job not in ("run", "summarize"):
+        return None
+    sample, clusters = (sum(1 for _ in read_jsonl(inputs.clusters(each))) for each in ("dev", name))
+    start, whole = (time_call("sumy", inputs.dev, count) for count in (1, sample))
+    return "sumy LexRank", start + (whole - start) * (clusters - 1) / (sample - 1)
+
+
+def measure(work: Work, interface: str, inputs: Inputs, name: str) -> list[object]:
+    timing = time_process(work.command(interface, inputs.for_job(work.job, name), inputs.folder / "out"))
+    other = peer(work, inputs, name) if interface != "one-core" else None
+    beside = (*other, other[1] / timing.seconds) if other else ("", "", "")
+    return [f"`{work}`", interface, name, timing.seconds, *beside, *astuple(timing)[1:]]
 
 
 def main() -> None:
@@ -119,15 +132,9 @@ def main() -> None:
         cells = ((work, interface, name) for name in inputs.names for work in works() for interface in work.interfaces)
         for work, interface, name in cells:
             if re.search(arguments.only, f"{work} {interface} {name}"):
-                timing = time_process(work.command(interface, inputs.for_job(work.job, name), Path(folder) / "out"))
-                has_peer = name == "tiny" or (name != "corpus" and work.job in ("run", "summarize"))
-                peer, seconds = peer_seconds(inputs, name) if has_peer else ("", "")
-                memory = timing.driver_megabytes, timing.worker_megabytes, timing.jvm_megabytes
-                rows.append([f"`{work}`", interface, name, timing.seconds, peer, seconds, *memory])
+                rows.append(measure(work, interface, inputs, name))
                 print(*rows[-1], file=sys.stderr)
-    print_table(
-        ["Work", "Interface", "Input", "Seconds", "Peer", "Its seconds", "Driver MB", "Worker MB", "JVM MB"], rows
-    )
+    print_table(HEADER, rows)
 
 
 if __name__ == "__main__":

@@ -4,19 +4,15 @@ import json
 
 import pytest
 
-from mdsum_spark import cli
 from mdsum_spark.frames import read
 from mdsum_spark.run_folder import RunFolder
 from mdsum_spark.stages.order_pairs import order_pairs
-from mdsum_udfs.models.pair_model import load_pair_model
+from mdsum_udfs.models import pair_scorer
 from mdsum_udfs.settings import Settings
 from order_models import STORED_MODEL, week, write_untrained_bert
+from running import mdsum
 
 pytestmark = pytest.mark.usefixtures("spark")
-
-
-def mdsum(*arguments):
-    return cli.main(list(map(str, arguments)))
 
 
 def write_weeks(path, count, with_references=False):
@@ -51,12 +47,12 @@ def test_train_order_needs_no_references_and_writes_a_model_that_order_model_tak
     assert json.loads((out / "training.json").read_text())["validation_accuracy"]["mean"] > 0.9
     assert (out / "model.safetensors").is_file()
     pairs = list(itertools.pairwise(week(5000)))
-    model = load_pair_model(Settings(order_model=str(out)))
-    assert (model.score(pairs) > model.score([pair[::-1] for pair in pairs])).all()
+    score = pair_scorer(Settings(order_model=str(out)))
+    assert (score(pairs) > score([pair[::-1] for pair in pairs])).all()
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("recipe", ["compact", "paper"])
+@pytest.mark.parametrize("recipe", ["compact", "albert", "paper"])
 def test_each_recipe_learns_from_its_own_pretrained_base(tmp_path, recipe):
     weeks, out = write_weeks(tmp_path / "weeks.jsonl", 120), tmp_path / "model"
     assert mdsum("train-order", weeks, "-o", out, "--recipe", recipe, "--epochs", 1, "--validation-share", 0.15) == 0

@@ -1,13 +1,14 @@
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 
 from mdsum_udfs.errors import UsageError
-from mdsum_udfs.models import hardware
+from mdsum_udfs.models import embedder, hardware, pair_scorer
 from mdsum_udfs.models.bundle import bundle_of
-from mdsum_udfs.models.encoder import load_encoder
-from mdsum_udfs.models.pair_model import load_pair_model
+from mdsum_udfs.models.runner import load_runner
 from mdsum_udfs.settings import Settings
 
 
@@ -26,7 +27,7 @@ def library_vectors(texts):
 
 @pytest.fixture
 def tiny_model(tmp_path, monkeypatch):
-    """Saves a small BERT with random weights, of the given class."""
+    """Saves a small model with random weights, of the given class."""
     import torch
     import transformers
 
@@ -34,10 +35,9 @@ def tiny_model(tmp_path, monkeypatch):
 
     def save(model_class, seed=0):
         torch.manual_seed(seed)
-        config = transformers.BertConfig(
-            hidden_size=32, num_hidden_layers=1, num_attention_heads=2, intermediate_size=32, initializer_range=0.2
-        )
-        model = getattr(transformers, model_class)(config).eval()
+        architecture = getattr(transformers, model_class)
+        sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
+        model = architecture(architecture.config_class(vocab_size=30522, initializer_range=0.2, **sizes)).eval()
         tokenizer = transformers.AutoTokenizer.from_pretrained(Settings().encoder)
         for part in (model, tokenizer):
             part.save_pretrained(tmp_path / "model")
@@ -48,31 +48,65 @@ def tiny_model(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(("precision", "mean", "worst"), [("float32", 0.99999, 0.9999), ("int8", 0.99, 0.97)])
 def test_vectors_agree_with_sentence_transformers(texts, library_vectors, precision, mean, worst):
-    cosines = (load_encoder(Settings(precision=precision)).encode(texts) * library_vectors).sum(axis=1)
+    cosines = (embedder(Settings(precision=precision))(texts) * library_vectors).sum(axis=1)
     assert cosines.mean() >= mean
     assert cosines.min() >= worst
 
 
 def test_an_int8_vector_does_not_depend_on_its_batch(texts):
-    encoder = load_encoder(Settings(precision="int8"))
-    np.testing.assert_array_equal(encoder.encode(texts), [encoder.encode([text])[0] for text in texts])
+    embed = embedder(Settings(precision="int8"))
+    np.testing.assert_array_equal(embed(texts), [embed([text])[0] for text in texts])
 
 
 def test_a_bfloat16_vector_is_close_and_does_not_depend_on_its_batch(tiny_model):
     folder, _, _ = tiny_model("BertModel")
     texts = ["A car crashed.", "The river rose fast.", "Rain fell."]
-    reduced, exact = (load_encoder(Settings(encoder=folder, precision=name)) for name in ("bfloat16", "float32"))
-    np.testing.assert_array_equal(reduced.encode(texts)[2], reduced.encode(texts[2:])[0])
-    assert (reduced.encode(texts) * exact.encode(texts)).sum(axis=1).min() > 0.99
+    reduced, exact = (embedder(Settings(encoder=folder, precision=name)) for name in ("bfloat16", "float32"))
+    np.testing.assert_array_equal(reduced(texts)[2], reduced(texts[2:])[0])
+    assert (reduced(texts) * exact(texts)).sum(axis=1).min() > 0.99
 
 
-@pytest.mark.parametrize("model_class", ["BertForNextSentencePrediction", "BertForSequenceClassification"])
+@pytest.mark.parametrize(
+    "model_class", ["BertModel", "AlbertModel", "DistilBertModel", "RobertaModel", "XLMRobertaModel"]
+)
+def test_each_architectures_int8_graph_gives_its_own_states(tiny_model, model_class):
+    folder, model, tokenizer = tiny_model(model_class)
+    text = "Divers searched the river for the car on Monday."
+    expected = model(tokenizer(text, return_tensors="pt").input_ids).last_hidden_state[0].mean(0).detach().numpy()
+    settings = Settings(encoder=folder, precision="int8")
+    assert load_runner("encoder", folder, settings).hardware.precision == "int8"
+    assert embedder(settings)([text])[0] @ expected / np.linalg.norm(expected) > 0.998
+
+
+def test_an_architecture_with_no_int8_graph_runs_in_float32(tiny_model):
+    folder, _, _ = tiny_model("MPNetModel")
+    settings = Settings(encoder=folder, precision="int8")
+    assert load_runner("encoder", folder, settings).hardware.precision == "float32"
+    assert embedder(settings)(["Rain fell."]).shape == (1, 32)
+
+
+def test_int8_leaves_telemetry_off(tmp_path):
+    """With it on, ONNX Runtime stores an identifier of the machine in the user's cache."""
+    bundle = str(bundle_of("encoder", Settings().encoder))
+    program = f"from mdsum_udfs.models import *; embedder(Settings(encoder={bundle!r}, precision='int8'))(['Rain.'])"
+    subprocess.run([sys.executable, "-B", "-c", program], env={"HOME": str(tmp_path)}, check=True)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_curly_and_straight_quotation_marks_score_alike(tiny_model):
+    score = pair_scorer(Settings(order_model=tiny_model("BertForNextSentencePrediction")[0]))
+    assert score([("“It’s shut.”", "Rain fell.")]) == score([('"It\'s shut."', "Rain fell.")])
+
+
+@pytest.mark.parametrize(
+    "model_class", ["BertForNextSentencePrediction", "BertForSequenceClassification", "AlbertForSequenceClassification"]
+)
 def test_pair_scores_are_the_checkpoints_log_odds(tiny_model, model_class):
     folder, model, tokenizer = tiny_model(model_class)
     pairs = [("A car crashed.", "Divers searched the river."), ("Divers searched the river.", "Rain fell.")]
     logits = model(**tokenizer(pairs, padding=True, return_tensors="pt")).logits.detach().numpy()
     for precision, tolerance in (("float32", 1e-4), ("int8", 0.08)):
-        scores = load_pair_model(Settings(order_model=folder, precision=precision)).score(pairs)
+        scores = pair_scorer(Settings(order_model=folder, precision=precision))(pairs)
         np.testing.assert_allclose(scores, logits[:, 0] - logits[:, 1], atol=tolerance)
 
 

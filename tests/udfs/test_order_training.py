@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 
 from mdsum_udfs.cluster import Cluster
 from mdsum_udfs.errors import UsageError
-from mdsum_udfs.models.pair_model import load_pair_model
+from mdsum_udfs.models import pair_scorer
 from mdsum_udfs.ordering.pairs import reference_sentences, training_pairs
 from mdsum_udfs.ordering.training import trainer as training
 from mdsum_udfs.ordering.training.batches import batches_of, windows
@@ -114,6 +114,25 @@ def test_a_model_learns_the_order_of_pairs_that_it_never_saw(settings, tmp_path,
     assert np.mean(trainer.validate(held_out)) > 0.9
 
 
+def test_albert_learns_order_from_a_few_pairs_and_only_in_its_head(tmp_path, monkeypatch):
+    monkeypatch.setitem(RECIPES, "albert", replace(RECIPES["albert"], most_pairs=40))
+    trainer = Trainer(Settings(recipe="albert", device="cpu", precision="float32"))
+    before = {name: weights.clone() for name, weights in trainer.model.named_parameters()}
+
+    def stories(seeds):
+        sentences = (week(seed)[0] for seed in seeds)
+        return [
+            {"first": text.replace("The", "A"), "second": "It gave no reason.", "later": None, "unrelated": None}
+            for text in sentences
+        ]
+
+    trainer.fit(table_of(tmp_path / "train", stories(range(200))), Location.of(tmp_path / "checkpoint"), ignore)
+    assert 40 <= trainer.state.pairs < 50
+    assert np.mean(trainer.validate(table_of(tmp_path / "held-out", stories(range(1000, 1020))))) > 0.9
+    changed = {name for name, weights in trainer.model.named_parameters() if not weights.equal(before[name])}
+    assert {name.split(".")[-2] for name in changed} == {"pooler", "classifier"}
+
+
 def test_a_resumed_training_ends_with_the_weights_of_an_unbroken_one(settings, tmp_path, monkeypatch):
     settings, pairs = replace(settings, recipe="paper", epochs=2), table_of(tmp_path / "train", rows_of(range(12)))
     unbroken = Trainer(settings)
@@ -154,8 +173,8 @@ def test_a_base_that_is_no_bert_is_refused(tmp_path):
 def test_the_stored_model_of_format_1_still_orders():
     assert json.loads((STORED_MODEL / "config.json").read_text())["mdsum"]["format"] == 1
     pairs = list(itertools.pairwise(week(5000)))
-    model = load_pair_model(Settings(order_model=str(STORED_MODEL)))
-    assert (model.score(pairs) > model.score([pair[::-1] for pair in pairs])).all()
+    score = pair_scorer(Settings(order_model=str(STORED_MODEL)))
+    assert (score(pairs) > score([pair[::-1] for pair in pairs])).all()
 
 
 def test_the_stored_checkpoint_of_format_1_opens_and_a_later_format_is_refused(settings, tmp_path):

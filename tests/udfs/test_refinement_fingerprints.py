@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from invented_stories import article
+from mdsum_udfs.arrays import distinct
 from mdsum_udfs.refinement import lexical, minhash
 from mdsum_udfs.refinement.passages import find_passages
-from mdsum_udfs.refinement.shingles import contains, distinct, fingerprint, shingles
+from mdsum_udfs.refinement.shingles import contains, fingerprint, shingles
 from mdsum_udfs.refinement.words import scan
 from mdsum_udfs.text.language import get_language
 
@@ -100,14 +101,12 @@ def test_bands_agree_as_often_as_the_square_of_the_jaccard_index():
 
 
 def test_lexical_cosines_equal_scikit_learns():
-    texts = [article("a"), article("a", 1), article("a", 2) + " " + article("b"), "the of and", ""]
+    texts = [article("a"), article("a", 1), article("a", 2) + " " + article("b")]
     stop_words = get_language("en").stop_words
 
     def stems(text):
         return [word[:5] for word in re.findall(r"\w+", text.lower()) if word not in stop_words]
 
     rows = TfidfVectorizer(analyzer=stems, sublinear_tf=True, use_idf=False).fit_transform(texts)
-    ours = lexical.vectors(texts, lexical.TermWeights())
-    assert (ours @ ours.T).toarray() == pytest.approx((rows @ rows.T).toarray(), abs=1e-5)
-    vectors = [lexical.vector(lexical.content_terms(scan(text), "en"), lexical.TermWeights()) for text in texts[:3]]
-    assert lexical.cosines(vectors) == pytest.approx((rows @ rows.T).toarray()[:3, :3], abs=1e-5)
+    vectors = [lexical.vector(lexical.content_terms(scan(text), "en"), lexical.TermWeights()) for text in texts]
+    assert lexical.cosines(vectors) == pytest.approx((rows @ rows.T).toarray(), abs=1e-5)

@@ -7,7 +7,7 @@ from invented_stories import FOOTER, PLAIN_FOOTER, article, paywall
 from mdsum_udfs.batching import run_together
 from mdsum_udfs.cluster import Cluster, Document
 from mdsum_udfs.errors import UsageError
-from mdsum_udfs.models.encoder import load_encoder
+from mdsum_udfs.models import embedder
 from mdsum_udfs.refinement.boilerplate import Boilerplate, Entry, merge_entries
 from mdsum_udfs.refinement.evidence import find_marks
 from mdsum_udfs.refinement.knowledge import Knowledge
@@ -41,7 +41,7 @@ def judged(texts, settings=FAST, table=(), errors=(), embedded=None):
     def encode(batch):
         if embedded is not None:
             embedded.extend(batch)
-        return load_encoder(settings).encode(batch)
+        return embedder(settings)(batch)
 
     nothing = np.empty(0, np.int64)
     knowledge = Knowledge(Boilerplate.of(nothing, nothing, nothing, 0, table), list(errors))

@@ -35,3 +35,8 @@ def run_together(
         outputs = model(inputs)
         replies = {index: outputs[span] for index, span in spans.items()}
     return results
+
+
+def finished(task: Asking[Input, Result] | Result) -> Asking[Input, Result]:
+    """For `yield from`, where a step may or may not need a model."""
+    return (yield from task) if isinstance(task, Generator) else task

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
-Vector = NDArray[np.float64]
+from mdsum_udfs.arrays import Floats
+
 _TOLERANCE = 1e-8
 
 
-def pagerank(times_weights: Callable[[Vector], Vector], size: int, damping: float) -> Vector:
+def pagerank(times_weights: Callable[[Floats], Floats], size: int, damping: float) -> Floats:
     """Solve rank = (1 - damping) + damping * W (rank / degree).
 
     The symmetric matrix W is given as a product with a vector, so a caller that has its factors need not build it.

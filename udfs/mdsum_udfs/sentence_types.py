@@ -15,7 +15,7 @@ from mdsum_udfs.settings import Settings
 from mdsum_udfs.settings.paragraphs import SentenceType
 from mdsum_udfs.text.language import get_language
 from mdsum_udfs.text.prepared import PreparedCluster
-from mdsum_udfs.text.quotations import quotations
+from mdsum_udfs.text.quotations import quotations, straightened
 
 SENTENCE_TYPES: tuple[SentenceType, ...] = get_args(SentenceType)
 
@@ -27,7 +27,6 @@ _FAR_DOWN = 5
 _SHORT_WORDS = 10
 _HEADING_SHARE = 0.4
 _YEAR = re.compile(r"(?<![\d$£€.,])(?:1[5-9]|20)\d\d(?![.,]?\d)")
-_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
 class _Clue(NamedTuple):
@@ -47,7 +46,7 @@ def classify(cluster: PreparedCluster, indices: Iterable[int] | None = None) -> 
         sentence = cluster.sentences[index]
         heading = headings[sentence.document]
         shared = heading.intersection(language.content_stems(sentence.text)) if heading else set()
-        text = unicodedata.normalize("NFKC", sentence.text).lower().translate(_STRAIGHT_QUOTES)
+        text = straightened(unicodedata.normalize("NFKC", sentence.text).lower())
         signs = _signs(cluster, index, text, len(shared) / max(len(heading), 1))
         totals = dict.fromkeys(SENTENCE_TYPES, 0.0)
         for kind, weight, sign, pattern in clues:

@@ -1,14 +1,15 @@
 """Prepares, selects and orders: the whole per-cluster path, the same in process and on Spark."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from mdsum_udfs.batching import Asking, run_together
+from mdsum_udfs.batching import Asking, finished, run_together
 from mdsum_udfs.cluster import Cluster
 from mdsum_udfs.errors import LimitError, UsageError
 from mdsum_udfs.methods import method_of, needs_encoder
 from mdsum_udfs.methods.selection import Budget, Selection
+from mdsum_udfs.models import embedder, pair_scorer
 from mdsum_udfs.models.bundle import Kind
 from mdsum_udfs.ordering import needs_pair_model, orderer_of
 from mdsum_udfs.settings import Settings
@@ -48,27 +49,16 @@ def models_needed(settings: Settings) -> list[Kind]:
 
 def summarize_clusters(clusters: Sequence[Cluster], settings: Settings) -> list[Summary]:
     """One summary for each cluster. A cluster that makes a method fail gets a status, and the others go on."""
-
-    def embed(texts: list[str]) -> Any:
-        from mdsum_udfs.models.encoder import load_encoder
-
-        return load_encoder(settings).encode(texts)
-
-    def score(pairs: list[tuple[str, str]]) -> Any:
-        from mdsum_udfs.models.pair_model import load_pair_model
-
-        return load_pair_model(settings).score(pairs)
-
     summaries = []
     for chunk in chunks(clusters):
         selected: list[Summary | tuple[PreparedCluster, Selection]] = run_together(
-            [_guarded(cluster, _select(cluster, settings)) for cluster in chunk], embed
+            [_guarded(cluster, _select(cluster, settings)) for cluster in chunk], embedder(settings)
         )
         ordering = [
             outcome if isinstance(outcome, Summary) else _guarded(cluster, _order(*outcome, settings))
             for cluster, outcome in zip(chunk, selected, strict=True)
         ]
-        summaries += run_together(ordering, score)
+        summaries += run_together(ordering, pair_scorer(settings))
     return summaries
 
 
@@ -97,14 +87,14 @@ def _select(cluster: Cluster, settings: Settings) -> Asking[str, tuple[PreparedC
     if not prepared.sentences:
         return Summary(cluster.cluster_id, "empty", note="no document has a sentence to pick")
     budget = Budget(settings.words, settings.sentences, settings.characters)
-    selection = yield from _finished(method_of(settings).select(prepared, budget, settings))
+    selection = yield from finished(method_of(settings).select(prepared, budget, settings))
     if not selection.scores:
         return Summary(cluster.cluster_id, "empty", note=selection.note or "no sentence fits the length limit")
     return prepared, selection
 
 
 def _order(cluster: PreparedCluster, selection: Selection, settings: Settings) -> Asking[tuple[str, str], Summary]:
-    order = yield from _finished(orderer_of(settings).order(cluster, selection.scores, settings))
+    order = yield from finished(orderer_of(settings).order(cluster, selection.scores, settings))
     sentences = tuple(_sourced(cluster, index, selection) for index in order)
     lines = (
         sentence.text[:1].upper() + sentence.text[1:] if index in selection.trimmed else sentence.text
@@ -113,10 +103,6 @@ def _order(cluster: PreparedCluster, selection: Selection, settings: Settings) -
     off_topic = ", ".join(cluster.source.documents[index].doc_id for index in cluster.off_topic)
     note = "; ".join(filter(None, (selection.note, off_topic and f"left out as off topic: {off_topic}")))
     return Summary(cluster.source.cluster_id, "ok", "\n".join(lines), sentences, note or None)
-
-
-def _finished(outcome: Any) -> Asking[Any, Any]:
-    return (yield from outcome) if isinstance(outcome, Generator) else outcome
 
 
 def _sourced(cluster: PreparedCluster, index: int, selection: Selection) -> SummarySentence:

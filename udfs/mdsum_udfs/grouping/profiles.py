@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from mdsum_udfs.models import embedder
 from mdsum_udfs.refinement.lexical import TERMS, TermWeights, Vector, content_terms, vector
 from mdsum_udfs.refinement.words import scan
 from mdsum_udfs.settings import Settings
@@ -82,7 +83,5 @@ def _profile(terms: NDArray[np.int64], values: NDArray[np.float32]) -> dict[str,
 def _meanings(texts: list[str], settings: Settings) -> list[bytes] | list[None]:
     if not settings.sbert_grouping:
         return [None] * len(texts)
-    from mdsum_udfs.models.encoder import load_encoder
-
-    vectors = load_encoder(settings).encode([text[:_LEAD_CHARACTERS] for text in texts])
+    vectors = embedder(settings)([text[:_LEAD_CHARACTERS] for text in texts])
     return [row.tobytes() for row in vectors.astype("<f2")]

@@ -1,39 +1,29 @@
-"""The table of methods. Each is a module with `select(cluster, budget, settings) -> Selection`.
+"""The methods. Each is a module, named as in `--method`, with `select(cluster, budget, settings) -> Selection`.
 
 One that needs sentence vectors is a generator (see `batching`), and also has `needs_encoder(settings)`.
 """
 
 from importlib import import_module
 from types import ModuleType
+from typing import get_args
 
 from mdsum_udfs.errors import UsageError
 from mdsum_udfs.settings import Settings
+from mdsum_udfs.settings.paragraphs import STEERED_METHODS
+from mdsum_udfs.settings.summary import MethodName
 
-METHODS = {
-    "coverage": "coverage",
-    "synonym-graph": "synonym_graph",
-    "paragraph-clusters": "paragraph_clusters",
-    "lead": "lead",
-    "lexrank": "lexrank",
-    "textrank": "textrank",
-    "sumbasic": "sumbasic",
-    "klsum": "klsum",
-    "oracle": "oracle",
-}
-
-
-_STEERED_BY_QUERY = ("coverage", "paragraph-clusters")
+METHODS: tuple[MethodName, ...] = get_args(MethodName)
 
 
 def check_query(settings: Settings) -> None:
     """A summary that ignored the user's question would pass for an answer to it."""
-    if settings.query and settings.method not in _STEERED_BY_QUERY:
-        raise UsageError(f"--method {settings.method} takes no --query: use {' or '.join(_STEERED_BY_QUERY)}")
+    if settings.query and settings.method not in STEERED_METHODS:
+        raise UsageError(f"--method {settings.method} takes no --query: use {' or '.join(STEERED_METHODS)}")
 
 
 def method_of(settings: Settings) -> ModuleType:
     # Imported by name, so that a run pays only for the libraries of its own method.
-    return import_module(f"{__name__}.{METHODS[settings.method]}")
+    return import_module(f"{__name__}.{settings.method.replace('-', '_')}")
 
 
 def needs_encoder(settings: Settings) -> bool:

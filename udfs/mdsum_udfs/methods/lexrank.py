@@ -3,7 +3,9 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from mdsum_udfs.methods.bags import Floats, rank_by_graph, stem_counts
+from mdsum_udfs.arrays import Floats
+from mdsum_udfs.bags import stem_counts
+from mdsum_udfs.methods.baselines import rank_by_graph
 from mdsum_udfs.methods.selection import Budget, Selection
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.prepared import PreparedCluster

@@ -7,8 +7,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from mdsum_udfs.arrays import Floats, owners_of
+from mdsum_udfs.bags import count_pairs, row_of
 from mdsum_udfs.errors import LimitError
-from mdsum_udfs.methods.bags import Floats, choose_greedily, count_terms, owners_of, row_of
+from mdsum_udfs.methods.baselines import choose_greedily
 from mdsum_udfs.methods.selection import Budget, Selection
 from mdsum_udfs.rouge.tokenizer import stemmer
 from mdsum_udfs.settings import Settings
@@ -65,7 +67,7 @@ class _Overlap:
         numbers = {gram: number for number, gram in enumerate(unmatched)}
         terms = np.array([numbers.get(gram, -1) for gram in grams], np.int64)
         counted = (terms >= 0) & (owners >= 0)
-        self._counts = count_terms(owners[counted], terms[counted], (len(cluster.sentences), len(numbers)))
+        self._counts = count_pairs(owners[counted], terms[counted], len(cluster.sentences), len(numbers))
         self._owners = owners_of(self._counts.indptr)
         self._lengths = np.diff(cluster.offsets)
         self._unmatched = np.array(list(unmatched.values()), np.float64)

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from mdsum_udfs.methods.bags import PAPER_LENGTH, Floats, choose_greedily, row_of, stem_counts
+from mdsum_udfs.arrays import Floats
+from mdsum_udfs.bags import row_of, stem_counts
+from mdsum_udfs.methods.baselines import PAPER_LENGTH, choose_greedily
 from mdsum_udfs.methods.selection import Budget, Selection
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.prepared import PreparedCluster

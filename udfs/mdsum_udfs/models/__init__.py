@@ -1,10 +1,46 @@
 """Neural models, loaded once per process in the form that suits the hardware."""
 
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
 from mdsum_udfs.models.bundle import Kind
+from mdsum_udfs.models.runner import load_runner
 from mdsum_udfs.settings import Settings
+from mdsum_udfs.text.quotations import straightened
 
 PRETRAINED_ORDER_MODEL = "google-bert/bert-base-uncased"
+# A model reads only its first tokens, and no token is this long on average, so the rest need not be tokenized.
+_CHARACTERS_A_TOKEN = 12
+
+Embedder = Callable[[Sequence[str]], NDArray[np.float32]]
+PairScorer = Callable[[Sequence[tuple[str, str]]], NDArray[np.float32]]
 
 
 def model_name(kind: Kind, settings: Settings) -> str:
     return settings.encoder if kind == "encoder" else settings.order_model or PRETRAINED_ORDER_MODEL
+
+
+def embedder(settings: Settings) -> Embedder:
+    """Gives each text a unit vector, which does not depend on the other texts. The first call loads the model."""
+
+    def embed(texts: Sequence[str]) -> NDArray[np.float32]:
+        runner = load_runner("encoder", settings.encoder, settings)
+        limit = runner.manifest.max_tokens * _CHARACTERS_A_TOKEN
+        vectors = runner.run([runner.manifest.prompt + text.strip()[:limit] for text in texts])
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
+
+    return embed
+
+
+def pair_scorer(settings: Settings) -> PairScorer:
+    """Gives each pair the log-odds that its second sentence follows its first. The first call loads the model."""
+
+    def score(pairs: Sequence[tuple[str, str]]) -> NDArray[np.float32]:
+        runner = load_runner("order_model", model_name("order_model", settings), settings)
+        # Quotation marks are a main clue to order, and ALBERT's vocabulary has no curly ones.
+        logits = runner.run([(straightened(first), straightened(second)) for first, second in pairs])
+        return logits[:, 0] - logits[:, 1]
+
+    return score

@@ -14,9 +14,8 @@ from filelock import FileLock
 
 Kind = Literal["encoder", "order_model"]
 MANIFEST = "mdsum-bundle.json"
-INT8_FOLDER = "int8"
-HEAD_FILE = "head.npz"
-_LAYOUT_VERSION = 2
+INT8_FILE = "int8.onnx"  # missing where the architecture has no such form
+_LAYOUT_VERSION = 3
 
 
 class Manifest(msgspec.Struct, frozen=True):
@@ -26,8 +25,6 @@ class Manifest(msgspec.Struct, frozen=True):
     pad_id: int
     operations_a_token: int
     prompt: str = ""
-    # How the int8 copy's output becomes a result, or None where the architecture has no such copy.
-    int8_readout: Literal["mean", "cls", "head"] | None = None
 
 
 def cache_folder() -> Path:

@@ -4,17 +4,15 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import numpy as np
+import torch
 import transformers
-from ctranslate2.converters import TransformersConverter
 from sentence_transformers import SentenceTransformer
 
 from mdsum_udfs.errors import UsageError
-from mdsum_udfs.models.bundle import HEAD_FILE, INT8_FOLDER, MANIFEST, Kind, Manifest
+from mdsum_udfs.models.bundle import INT8_FILE, MANIFEST, Kind, Manifest
+from mdsum_udfs.models.int8_graph import has_int8_form, int8_graph
 from mdsum_udfs.models.torch_network import load_pair_classifier, silence_libraries
 from mdsum_udfs.settings import flag
-
-_INT8_ARCHITECTURES = {"bert", "distilbert", "roberta", "xlm-roberta", "camembert"}
 
 
 def build_bundle(kind: Kind, name: str, folder: Path) -> None:
@@ -23,9 +21,8 @@ def build_bundle(kind: Kind, name: str, folder: Path) -> None:
         model = SentenceTransformer(name, device="cpu") if kind == "encoder" else load_pair_classifier(name)
     except (OSError, ValueError, ImportError) as error:
         raise UsageError(f"{flag(kind)} {name} cannot be loaded: {str(error).splitlines()[0]}") from error
-    manifest = _save_encoder(model, name, folder) if kind == "encoder" else _save_pair_model(model, name, folder)
-    if manifest.int8_readout:
-        TransformersConverter(str(folder)).convert(str(folder / INT8_FOLDER), quantization="int8")
+    with torch.no_grad():
+        manifest = (_save_encoder if kind == "encoder" else _save_pair_model)(model.eval(), name, folder)
     (folder / MANIFEST).write_bytes(msgspec.json.encode(manifest))
 
 
@@ -34,29 +31,32 @@ def _save_encoder(model: Any, name: str, folder: Path) -> Manifest:
     layers = [type(layer).__name__ for layer in model]
     if layers[0] != "Transformer":
         raise UsageError(f"--encoder {name} is not a transformer model")
-    readout = None
+    body = model[0].auto_model
     is_plain = layers[1:] in (["Pooling"], ["Pooling", "Normalize"])
-    if is_plain and model[0].auto_model.config.model_type in _INT8_ARCHITECTURES:
-        pooling = model[1].get_config_dict().get("pooling_mode")
-        readout = pooling if pooling in ("mean", "cls") else None
+    pooling = model[1].get_config_dict().get("pooling_mode") if is_plain else None
+    if pooling in ("mean", "cls") and has_int8_form(body.config):
+        (folder / INT8_FILE).write_bytes(int8_graph(body, model.tokenizer, first_token_only=pooling == "cls"))
     prompt = model.prompts.get(model.default_prompt_name) or ""
     width = model.encode([""]).shape[1]
-    return Manifest(name, model.max_seq_length, width, model.tokenizer.pad_token_id, _cost(model), prompt, readout)
+    return Manifest(name, model.max_seq_length, width, model.tokenizer.pad_token_id, _cost(body), prompt)
 
 
 def _save_pair_model(model: Any, name: str, folder: Path) -> Manifest:
     tokenizer = transformers.AutoTokenizer.from_pretrained(name)
     model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
+    body = model.base_model
+    if model.config.model_type in ("bert", "albert") and has_int8_form(model.config):
+        classifier = model.cls.seq_relationship if hasattr(model, "cls") else model.classifier
+        head = (getattr(body.pooler, "dense", body.pooler), torch.nn.Tanh(), classifier)
+        (folder / INT8_FILE).write_bytes(int8_graph(body, tokenizer, first_token_only=True, head=head))
     # Some architectures reserve the first two positions.
     max_tokens = min(tokenizer.model_max_length, model.config.max_position_embeddings - 2)
-    if model.config.model_type != "bert":
-        return Manifest(name, max_tokens, 2, tokenizer.pad_token_id, _cost(model))
-    head = model.cls.seq_relationship if hasattr(model, "cls") else model.classifier
-    np.savez(folder / HEAD_FILE, weight=head.weight.detach().numpy(), bias=head.bias.detach().numpy())
-    return Manifest(name, max_tokens, 2, tokenizer.pad_token_id, _cost(model), int8_readout="head")
+    return Manifest(name, max_tokens, 2, tokenizer.pad_token_id, _cost(body))
 
 
-def _cost(model: Any) -> int:
-    """A multiplication and an addition for each weight outside the embedding tables."""
-    return 2 * sum(weights.numel() for name, weights in model.named_parameters() if "embeddings" not in name)
+def _cost(body: Any) -> int:
+    """A multiplication and an addition for each weight outside the embedding tables, in each pass over them."""
+    weights = sum(each.numel() for name, each in body.named_parameters() if "embeddings" not in name)
+    layers = body.config.num_hidden_layers
+    return 2 * weights * layers // getattr(body.config, "num_hidden_groups", layers)

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 from mdsum_udfs.errors import UsageError
@@ -9,6 +10,7 @@ from mdsum_udfs.settings import Settings
 
 # The GPU that Spark gave the running task. Set for each task, since one worker serves many.
 GPU_VARIABLE = "MDSUM_GPU"
+_GPU_DEVICES = ("/dev/nvidiactl", "/dev/dxg")  # on Linux, and in WSL
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,9 @@ def has_bfloat16_units() -> bool:
 
 
 def _has_gpu() -> bool:
-    # Asking torch would cost seconds of import on every CPU worker.
-    import ctranslate2
+    # Importing torch costs seconds, so a worker on a machine with no NVIDIA driver does not ask it.
+    if not any(map(os.path.exists, _GPU_DEVICES)) or find_spec("torch") is None:
+        return False
+    import torch
 
-    return ctranslate2.get_cuda_device_count() > 0
+    return torch.cuda.is_available()

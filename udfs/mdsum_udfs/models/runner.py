@@ -3,15 +3,15 @@
 import functools
 from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
-from mdsum_udfs.models.bundle import Kind, bundle_of, read_manifest
+from mdsum_udfs.models.bundle import INT8_FILE, Kind, bundle_of, read_manifest
 from mdsum_udfs.models.hardware import Hardware, choose_hardware
 from mdsum_udfs.settings import Settings
 
@@ -25,9 +25,11 @@ _TEXTS_AT_ONCE = 4096
 
 class Runner:
     def __init__(self, kind: Kind, bundle: Path, hardware: Hardware) -> None:
+        from tokenizers import Tokenizer  # Here, so that a run with no model does not import it.
+
         self._kind, self._bundle = kind, bundle
         self.manifest = read_manifest(bundle)
-        if hardware.precision == "int8" and not self.manifest.int8_readout:
+        if hardware.precision == "int8" and not (bundle / INT8_FILE).exists():
             hardware = replace(hardware, precision="float32")
         self.hardware = hardware
         self.tokenizer = Tokenizer.from_file(str(bundle / "tokenizer.json"))
@@ -39,7 +41,7 @@ class Runner:
         if self.hardware.precision == "int8":
             from mdsum_udfs.models.int8_network import Int8Network
 
-            return Int8Network(self._bundle, self.manifest, self.hardware)
+            return Int8Network(self._bundle, self.hardware)
         from mdsum_udfs.models.torch_network import TorchNetwork
 
         return TorchNetwork(self._kind, self._bundle, self.manifest, self.hardware)
@@ -60,11 +62,16 @@ class Runner:
         for row, encoding in enumerate(encodings):
             padded = len(encoding) + -len(encoding) % network.length_step
             rows_by_length[min(padded, self.manifest.max_tokens)].append(row)
+        batches = []
         for length, rows in rows_by_length.items():
             size = max(1, network.token_budget // length)
-            for start in range(0, len(rows), size):
-                batch = rows[start : start + size]
-                outputs[batch] = network([encodings[row] for row in batch], length)
+            batches += [(rows[start : start + size], length) for start in range(0, len(rows), size)]
+
+        def fill(rows: list[int], length: int) -> None:
+            outputs[rows] = network([encodings[row] for row in rows], length)
+
+        with ThreadPoolExecutor(network.batches_at_once) as pool:
+            list(pool.map(fill, *zip(*batches, strict=True)))
 
 
 def load_runner(kind: Kind, name: str, settings: Settings) -> Runner:

@@ -37,6 +37,7 @@ class TorchNetwork:
     """Batches have a fixed shape for each length, because reduced precision makes a row depend on that shape."""
 
     length_step = 8
+    batches_at_once = 1
 
     def __init__(self, kind: Kind, bundle: Path, manifest: Manifest, hardware: Hardware) -> None:
         silence_libraries()

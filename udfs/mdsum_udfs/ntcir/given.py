@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from mdsum_udfs.errors import UsageError
-from mdsum_udfs.readers import Rejected, read_rows
+from mdsum_udfs.readers import read_table
 from mdsum_udfs.readers.files import find_sources
-from mdsum_udfs.readers.source import BadRecordError, column_key
+from mdsum_udfs.readers.source import BadRecordError
 from mdsum_udfs.readers.values import as_label, as_list
 from mdsum_udfs.text.language import words
 
@@ -39,17 +39,13 @@ def read_answers(path: str, encoding: str = "utf-8") -> dict[str, list[str]]:
     return dict(answers)
 
 
-def _read(path: str, encoding: str, text_columns: tuple[str, ...]) -> Iterator[_Given]:
-    """A score against part of a table would mislead, so any row that cannot be read stops the job."""
+def _read(path: str, encoding: str, text_columns: tuple[str, ...]) -> list[_Given]:
     known = frozenset({*_ID_COLUMNS, *text_columns, "fact", "set", "question"})
-    for source in find_sources([path]):
-        for row in read_rows(replace(source, encoding=encoding, columns=known)):
-            try:
-                if isinstance(row, Rejected):
-                    raise BadRecordError(row.reason)
-                yield from _parse({column_key(name): cell for name, cell in row.columns.items()}, text_columns)
-            except BadRecordError as error:
-                raise UsageError(f"{source.name}{f', row {row.number}' if row.number else ''}: {error}") from None
+    sources = (replace(source, encoding=encoding, columns=known) for source in find_sources([path]))
+    rows = [row for each in sources for row in read_table(each, lambda _, cells: list(_parse(cells, text_columns)))]
+    if not rows:
+        raise UsageError(f"{path} has no records")
+    return [given for row in rows for given in row]
 
 
 def _parse(cells: Mapping[str, Any], text_columns: tuple[str, ...]) -> Iterator[_Given]:

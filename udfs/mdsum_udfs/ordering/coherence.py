@@ -1,7 +1,7 @@
 """Sets orderers the puzzles of a cluster, and marks their answers."""
 
 from collections import defaultdict
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from random import Random
 from statistics import fmean
@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mdsum_udfs.batching import Asking, run_together
+from mdsum_udfs.batching import Asking, finished, run_together
 from mdsum_udfs.cluster import Cluster
 from mdsum_udfs.errors import LimitError
+from mdsum_udfs.models import PairScorer
 from mdsum_udfs.ordering import orderer_of
 from mdsum_udfs.ordering.pairs import source_pairs
 from mdsum_udfs.ordering.puzzles import LEAST_SENTENCES, Puzzle, closest_sources, shuffled_reference
@@ -22,7 +23,6 @@ from mdsum_udfs.text.prepare import prepare
 from mdsum_udfs.text.prepared import PreparedCluster
 
 TextPair = tuple[str, str]
-Scorer = Callable[[Sequence[TextPair]], NDArray[Any]]
 PAIRS_A_CLUSTER = 8
 
 
@@ -48,7 +48,7 @@ def adjacent_accuracy(order: Sequence[int], answer: Sequence[int]) -> float:
 
 
 def mark_clusters(
-    clusters: Sequence[Cluster], orderers: Mapping[str, Settings], settings: Settings, scorer: Scorer | None = None
+    clusters: Sequence[Cluster], orderers: Mapping[str, Settings], settings: Settings, scorer: PairScorer | None = None
 ) -> list[Mark]:
     """With a `scorer`, its choice between the two orders of consecutive source sentences is marked as well."""
     known: dict[TextPair, float] = {}
@@ -93,7 +93,7 @@ def _solve(puzzle: Puzzle, settings: Settings) -> Asking[TextPair, list[int]]:
     # No method chose these sentences, so the opening score stands in for its score. Sorting hides the answer.
     scores = opening_scores(puzzle.cluster)
     outcome = orderer_of(settings).order(puzzle.cluster, {at: scores[at] for at in sorted(puzzle.answer)}, settings)
-    return (yield from outcome) if isinstance(outcome, Generator) else outcome
+    return (yield from finished(outcome))
 
 
 def _prefers_true_order(cluster: PreparedCluster, settings: Settings) -> Asking[TextPair, list[float]]:

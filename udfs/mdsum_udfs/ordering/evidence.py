@@ -10,10 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mdsum_udfs.methods.bags import Floats, owners_of, stem_counts
+from mdsum_udfs.arrays import Floats, Integers, owners_of
+from mdsum_udfs.bags import stem_counts
 from mdsum_udfs.text.prepared import PreparedCluster
-
-Indices = NDArray[np.int64]
 
 
 class Weights(NamedTuple):
@@ -48,7 +47,7 @@ class Evidence:
         vectors.data = rarity / np.sqrt(np.bincount(owners, rarity**2))[owners]
         self._vectors = vectors
 
-    def earliness(self, heads: Indices) -> Floats:
+    def earliness(self, heads: Integers) -> Floats:
         """The part of precedence that each sentence has on its own."""
         position, article = self._position[heads], self._article[heads]
         lead_words = (self._vectors @ (self._vectors.T @ (1.0 + self._position) ** -1.5))[heads]
@@ -59,7 +58,7 @@ class Evidence:
             - WEIGHTS.depth * position / np.bincount(self._article)[article]
         )
 
-    def between(self, heads: Indices, tails: Indices) -> tuple[Floats, Floats]:
+    def between(self, heads: Integers, tails: Integers) -> tuple[Floats, Floats]:
         """For runs that start at `heads` and end at `tails`: the rest of precedence, and the worth of each seam."""
         documents = [self._cluster.source.documents[self._cluster.sentences[head].document] for head in heads]
         days = np.array([(document.date or "")[:10] for document in documents])
@@ -81,7 +80,7 @@ class Evidence:
         )
         return is_earlier - is_earlier.T, seams
 
-    def _votes(self, likeness: Floats, heads: Indices, in_one_article: NDArray[np.bool_]) -> Floats:
+    def _votes(self, likeness: Floats, heads: Integers, in_one_article: NDArray[np.bool_]) -> Floats:
         """Each article votes with its nearest sentences to the two, as in majority ordering (Barzilay et al. 2002)."""
         nearness = np.maximum.reduceat(likeness, self._starts, axis=1)
         is_nearest = likeness == nearness[:, self._article]
@@ -92,7 +91,7 @@ class Evidence:
         # A hundred articles are not a hundred times as sure as one.
         return votes.sum(axis=2) / max(1, len(self._starts) / 4)
 
-    def _names(self, heads: Indices, tails: Indices) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    def _names(self, heads: Integers, tails: Integers) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         in_full, shortened = [], []
         for head, tail in zip(heads, tails, strict=True):
             names = _NAME.findall(" ".join(self._cluster.sentences[index].text for index in (head, tail)))

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mdsum_udfs.bags import stem_counts
 from mdsum_udfs.cluster import Cluster
-from mdsum_udfs.methods.bags import stem_counts
 from mdsum_udfs.ordering.pairs import reference_sentences
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.language import get_language, words

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from mdsum_udfs.errors import UsageError
+from mdsum_udfs.readers.source import BadRecordError
 from mdsum_udfs.statistics import Interval, interval
 
 RATINGS = range(1, 6)
@@ -58,7 +58,7 @@ def read_mark(cell: object, highest: int, what: str) -> int | None:
     for number in range(1, highest + 1):
         if text.replace(",", ".") in (f"{number}", f"{number}.0", f"{number}.00"):
             return number
-    raise UsageError(f"{what} must be a whole number from 1 to {highest}, not {text[:40]!r}")
+    raise BadRecordError(f"{what} must be a whole number from 1 to {highest}, not {text[:40]!r}")
 
 
 def tally(answers: Iterable[Answer], systems: list[str], seed: int) -> list[Tally]:

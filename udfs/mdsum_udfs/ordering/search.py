@@ -5,8 +5,8 @@ from itertools import permutations
 
 import numpy as np
 
+from mdsum_udfs.arrays import Floats
 from mdsum_udfs.batching import Asking
-from mdsum_udfs.methods.bags import Floats
 from mdsum_udfs.ordering.best_order import MOST_ITEMS, best_order
 from mdsum_udfs.ordering.evidence import Evidence
 from mdsum_udfs.ordering.runs import Picks, Run, joined, runs_of, seam
@@ -14,8 +14,9 @@ from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.opening import opening_scores
 from mdsum_udfs.text.prepared import PreparedCluster
 
-# A pair model judges seams only: it knows what follows a sentence, and not what stands far from it.
-_MODEL_WEIGHT = 0.5
+# A pair model knows what follows a sentence much better than what stands far from it.
+_MODEL_SEAM_WEIGHT = 0.5
+_MODEL_PRECEDENCE_WEIGHT = 0.2
 # A sentence with this opening score opens the summary, whatever else speaks for another.
 _TELLS_THE_STORY = 0.9
 
@@ -38,7 +39,9 @@ def order(cluster: PreparedCluster, picks: Picks, settings: Settings) -> Asking[
         precedence, seams = evidence.between(heads[members], tails[members])
         precedence += earliness[members, None] - earliness[members]
         if settings.order_model is not None:
-            seams += _MODEL_WEIGHT * (yield from _pair_scores(cluster, [runs[member] for member in members]))
+            follows = yield from _pair_scores(cluster, [runs[member] for member in members])
+            seams += _MODEL_SEAM_WEIGHT * follows
+            precedence += _MODEL_PRECEDENCE_WEIGHT * (follows - follows.T)
         # Tau gains 2p - 1 for a pair that is in the right order with probability p.
         gains = np.tanh(precedence / 2)
         chosen += part[best_order(gains[1:, 1:].copy(), seams[1:, 1:].copy(), seams[0, 1:].copy())].tolist()

@@ -6,11 +6,14 @@ import zlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any
+from typing import Any, TypeVar
 
 import pyarrow as pa
 
-from mdsum_udfs.readers.source import BadRecordError, Entry, Source
+from mdsum_udfs.errors import UsageError
+from mdsum_udfs.readers.source import BadRecordError, Entry, Source, column_key
+
+Parsed = TypeVar("Parsed")
 
 # Each format's module and function, imported only when a file needs it.
 _READERS = {
@@ -27,6 +30,7 @@ _NOT_READ = {
     "references": "references with no .src file of the same name beside them",
     "unknown": "not a known format (.jsonl, .json, .parquet, .csv, .tsv, .src, .warc, .wet, .html or .txt)",
 }
+_NO_RECORDS = "the file has no records"
 _RAW_CHARACTERS = 10_000
 
 
@@ -66,7 +70,19 @@ def read_rows(source: Source) -> Iterator[Row | Rejected]:
             yield Rejected(None, _printable(f"{'the rest of the file is lost: ' if last else ''}{error}"))
     else:
         if not last and source.stripes == 1 and source.format != "parquet":
-            yield Rejected(None, "the file has no records")
+            yield Rejected(None, _NO_RECORDS)
+
+
+def read_table(source: Source, parse: Callable[[int, dict[str, Any]], Parsed]) -> Iterator[Parsed]:
+    """`parse` each row's number and its cells by `column_key`, where one lost row would falsify the result."""
+    for row in read_rows(source):
+        try:
+            if isinstance(row, Row):
+                yield parse(row.number, {column_key(name): cell for name, cell in row.columns.items()})
+            elif row.reason != _NO_RECORDS:
+                raise BadRecordError(row.reason)
+        except BadRecordError as error:
+            raise UsageError(f"{source.location}{f', row {row.number}' if row.number else ''}: {error}") from None
 
 
 def _reader(source: Source) -> Callable[[Source], Iterator[Entry]]:

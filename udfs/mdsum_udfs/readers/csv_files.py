@@ -1,8 +1,10 @@
 """CSV as people save it: any usual separator, a title above the header, empty rows."""
 
 import csv
+import io
 import itertools
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from mdsum_udfs.readers.source import (
@@ -19,11 +21,20 @@ from mdsum_udfs.readers.source import (
 
 # Beside the tables of a run. In CSV ones, a quote was put before each cell that could start a formula.
 SCHEMA_FILE = "_mdsum_schema.json"
-FORMULA_START = (
-    r"^(?=\s*[=+\-@]|['\t\r])"  # a cell that starts with a quote gets one too, so that the rule can be undone
-)
+# A cell that starts with a quote gets one too, so that the rule can be undone.
+FORMULA_START = r"^(?=\s*[=+\-@]|['\t\r])"
 _SEPARATORS = ",;\t|"
 _LINES_ABOVE_HEADER = 50
+
+
+def spreadsheet_of(rows: Iterable[Iterable[object]]) -> bytes:
+    """A CSV file in which no text can be taken for a formula."""
+    file = io.StringIO()
+    csv.writer(file).writerows(
+        [re.sub(FORMULA_START, "'", cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+    # Without the byte order mark, Excel does not take the file for UTF-8.
+    return file.getvalue().encode("utf-8-sig")
 
 
 def read_csv(source: Source) -> Iterator[Entry]:

@@ -66,7 +66,6 @@ def as_texts(value: Any, column: str) -> list[str]:
 
 
 def _python_list(cell: str) -> list[Any] | None:
-
     try:
         value = ast.literal_eval(cell.strip())
         tokens = tokenize.generate_tokens(iter(cell.strip().splitlines(keepends=True)).__next__)

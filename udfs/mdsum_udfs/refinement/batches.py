@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from mdsum_udfs.batching import run_together
 from mdsum_udfs.cluster import Cluster
+from mdsum_udfs.models import embedder
 from mdsum_udfs.refinement import minhash
 from mdsum_udfs.refinement.evidence import find_marks
 from mdsum_udfs.refinement.knowledge import Knowledge
@@ -51,16 +52,10 @@ def give_verdicts(
     batches: Iterator[pa.RecordBatch], settings: Settings, *, weights: TermWeights, knowledge: Knowledge
 ) -> Iterator[pa.RecordBatch]:
     """Each cluster with only its kept `documents`, and with arrays of its `removals` and `cuts`."""
-
-    def encode(texts: list[str]) -> Any:
-        from mdsum_udfs.models.encoder import load_encoder
-
-        return load_encoder(settings).encode(texts)
-
     for batch in _sliced(batches):
         clusters = batch.to_pylist()
         stories = (Story.of(Cluster.from_row(row), settings, weights, _repeats(row)) for row in clusters)
-        judged: list[Story] = run_together([judge(story, knowledge, settings) for story in stories], encode)
+        judged: list[Story] = run_together([judge(story, knowledge, settings) for story in stories], embedder(settings))
         schema = pa.schema([*batch.drop_columns("repeats").schema, *VERDICT])
         yield pa.RecordBatch.from_pylist(list(map(_verdict, clusters, judged)), schema)
 

@@ -4,18 +4,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from mdsum_udfs.refinement.shingles import distinct
+from mdsum_udfs.arrays import distinct
 from mdsum_udfs.refinement.words import Hashes, Vocabulary, Words, scan
 from mdsum_udfs.text.language import get_language
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 TERMS = 1 << 20
 NO_TERM = -1
@@ -58,17 +54,6 @@ def vector(terms: Hashes, weights: TermWeights) -> Vector:
     count = _tally(ordered, values)
     values = (1 + np.log(values[:count])) * weights.idf[ordered[:count]]
     return ordered[:count], values / np.float32(math.sqrt(values @ values) or 1)
-
-
-def vectors(texts: Sequence[str], weights: TermWeights, language: str = "en") -> "csr_array":
-    """One unit row a text, TERMS wide. A text with no content word has an empty row."""
-    from scipy.sparse import csr_array
-
-    if len(texts) == 0:
-        return csr_array((0, TERMS), dtype=np.float32)
-    terms, values = zip(*(vector(content_terms(scan(text), language), weights) for text in texts), strict=True)
-    starts = np.cumsum([0, *map(len, terms)])
-    return csr_array((np.concatenate(values), np.concatenate(terms), starts), shape=(len(texts), TERMS))
 
 
 def cosine(first: Vector, second: Vector) -> float:

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from mdsum_udfs.errors import UsageError
-from mdsum_udfs.readers import Rejected, read_rows
+from mdsum_udfs.readers import read_table
 from mdsum_udfs.readers.files import find_sources
-from mdsum_udfs.readers.source import BadRecordError, check_decoded, column_key, open_text
+from mdsum_udfs.readers.source import BadRecordError, check_decoded, open_text
 from mdsum_udfs.refinement.boilerplate import Entry
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.storage import Location
@@ -23,7 +23,7 @@ class Lists(NamedTuple):
 def read_lists(settings: Settings) -> Lists:
     return Lists(
         _read_errors(settings.scraping_errors, settings.encoding) if settings.scraping_errors else [],
-        _read_table(settings.boilerplate) if settings.boilerplate else [],
+        _read_boilerplate(settings.boilerplate) if settings.boilerplate else [],
     )
 
 
@@ -38,27 +38,20 @@ def _read_errors(path: str, encoding: str) -> list[str]:
         raise UsageError(f"--scraping-errors {path}: {error}") from None
 
 
-def _read_table(path: str) -> list[Entry]:
+def _read_boilerplate(path: str) -> list[Entry]:
     """`path` is the table, or the run folder that holds it."""
     in_run_folder = Location.of(path) / TABLE_FILE
-    entries = []
-    for source in find_sources([str(in_run_folder) if in_run_folder.exists() else path]):
-        for row in read_rows(replace(source, columns=frozenset(Entry._fields))):
-            if isinstance(row, Rejected):
-                if row.reason == "the file has no records":
-                    continue
-                raise UsageError(f"--boilerplate {source.location}, row {row.number or 1}: {row.reason}")
-            entries.append(_entry(row.columns, f"--boilerplate {source.location}, row {row.number}"))
-    return entries
+    sources = find_sources([str(in_run_folder) if in_run_folder.exists() else path])
+    return [entry for each in sources for entry in read_table(replace(each, columns=frozenset(Entry._fields)), _entry)]
 
 
-def _entry(columns: Mapping[str, Any], place: str) -> Entry:
-    cells = {column_key(name): str(value or "").strip() for name, value in columns.items()}
+def _entry(_: int, row: Mapping[str, Any]) -> Entry:
+    cells = {key: str(value or "").strip() for key, value in row.items()}
     if not cells.get("text"):
-        raise UsageError(f"{place}: no text")
+        raise BadRecordError("no text")
     action: Any = cells.get("action", "").lower() or "deny"
     if action not in ("auto", "deny", "allow"):
-        raise UsageError(f"{place}: the action is {action!r}; choose from auto, deny, allow")
+        raise BadRecordError(f"the action is {action!r}; choose from auto, deny, allow")
     count = cells.get("documents", "")
     # A quote stands before a text that a spreadsheet would take for a formula.
     return Entry(

@@ -6,7 +6,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from mdsum_udfs.refinement.shingles import distinct, fingerprint, shingles
+from mdsum_udfs.arrays import distinct
+from mdsum_udfs.refinement.shingles import fingerprint, shingles
 from mdsum_udfs.refinement.words import Hashes, mix
 
 # A pair shares a band with probability 1 - (1 - J^2)^16: 99% at a Jaccard index of 0.5, and 15% at 0.1.

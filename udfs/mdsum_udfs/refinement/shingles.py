@@ -1,7 +1,5 @@
 """Fingerprints of whole texts and of their runs of words."""
 
-from typing import TypeVar
-
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
@@ -11,8 +9,6 @@ from mdsum_udfs.refinement.words import Hashes, mix
 SHINGLE_WORDS = 4
 
 _MULTIPLIER = 0x2545F4914F6CDD1D
-
-Number = TypeVar("Number", np.int64, np.uint32)
 
 
 @njit(cache=True)
@@ -30,14 +26,6 @@ def shingles(words: Hashes) -> Hashes:
     result = np.empty(len(words) - width + 1 if width else 0, np.int64)
     _fingerprint_runs(words, width, result)
     return result
-
-
-def distinct(values: NDArray[Number]) -> NDArray[Number]:
-    """np.unique, at a fraction of its cost on short arrays."""
-    ordered = np.sort(values)
-    is_new = np.ones(len(ordered), bool)
-    np.not_equal(ordered[1:], ordered[:-1], out=is_new[1:])
-    return ordered[is_new]
 
 
 def contains(ordered: Hashes, values: Hashes) -> NDArray[np.bool_]:

@@ -8,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mdsum_udfs.arrays import distinct
 from mdsum_udfs.cluster import Cluster, Document
 from mdsum_udfs.refinement import lexical
 from mdsum_udfs.refinement.furniture import is_furniture
 from mdsum_udfs.refinement.lexical import TermWeights, Vector
 from mdsum_udfs.refinement.passages import Passages, find_passages
-from mdsum_udfs.refinement.shingles import distinct, fingerprint, shingles
+from mdsum_udfs.refinement.shingles import fingerprint, shingles
 from mdsum_udfs.refinement.words import Hashes, scan
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.language import guess_language

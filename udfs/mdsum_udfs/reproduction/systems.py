@@ -1,6 +1,6 @@
 """Runs every system of the paper on a cluster before and after refinement, embedding each sentence once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,14 +10,13 @@ from mdsum_udfs.batching import run_together
 from mdsum_udfs.cluster import Cluster
 from mdsum_udfs.methods import method_of
 from mdsum_udfs.methods.selection import Budget, Selection
+from mdsum_udfs.models import Embedder
 from mdsum_udfs.ordering import position
 from mdsum_udfs.rouge.scoring import score_pairs
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.prepare import prepare
 from mdsum_udfs.text.prepared import PreparedCluster
 from mdsum_udfs.thresholds import THRESHOLDS, judge_thresholds
-
-Embed = Callable[[list[str]], NDArray[np.float32]]
 
 BASELINES = {"Lead-3": "lead", "LexRank": "lexrank", "TextRank": "textrank", "SumBasic": "sumbasic", "KLSum": "klsum"}
 SYNONYMS = {
@@ -40,7 +39,7 @@ _SYSTEMS: dict[str, dict[str, Any]] = {
 
 
 def run_systems(
-    originals: Sequence[Cluster], refined: Sequence[Cluster | None], settings: Settings, embed: Embed
+    originals: Sequence[Cluster], refined: Sequence[Cluster | None], settings: Settings, embed: Embedder
 ) -> list[dict[str, Any]]:
     """For each cluster, the `scores` of every system on both versions, and the refined one's `validity`."""
     embed = _remembering(embed)
@@ -63,7 +62,7 @@ def run_systems(
 
 
 def _run_system(
-    prepared: dict[Cluster, PreparedCluster], settings: Settings, embed: Embed, options: dict[str, Any]
+    prepared: dict[Cluster, PreparedCluster], settings: Settings, embed: Embedder, options: dict[str, Any]
 ) -> dict[Cluster, dict[str, Any]]:
     # Every sentence is embedded for k-means anyway, so the shortcuts would save nothing.
     settings = Settings.of(settings, **options, shortcuts=False)
@@ -81,10 +80,10 @@ def _run_system(
     return {source: {name: columns[name][row].item() for name in MEASURES} for row, source in enumerate(sources)}
 
 
-def _remembering(embed: Embed) -> Embed:
+def _remembering(embed: Embedder) -> Embedder:
     vectors: dict[str, NDArray[np.float32]] = {}
 
-    def embed_new(texts: list[str]) -> NDArray[np.float32]:
+    def embed_new(texts: Sequence[str]) -> NDArray[np.float32]:
         if new := [text for text in dict.fromkeys(texts) if text not in vectors]:
             vectors.update(zip(new, embed(new), strict=True))
         return np.array([vectors[text] for text in texts])

@@ -3,7 +3,8 @@
 import numpy as np
 from numba import njit
 
-from mdsum_udfs.rouge.numbering import Integers, Numbers, Pairs, sides
+from mdsum_udfs.arrays import Integers
+from mdsum_udfs.rouge.numbering import Numbers, Pairs, sides
 
 
 @njit(cache=True, nogil=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mdsum_udfs.errors import UsageError
-from mdsum_udfs.readers import Rejected, Row, read_rows
+from mdsum_udfs.readers import read_table
 from mdsum_udfs.readers.files import find_sources
 from mdsum_udfs.readers.multinews import restore_lines
 from mdsum_udfs.readers.source import BadRecordError, Source, column_key, lines_of, open_text
@@ -117,17 +117,8 @@ def _cells(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
         with open_text(source.location, source.encoding) as file:
             for number, line in enumerate(lines_of(file), 1):
                 yield number, {_LINE: restore_lines(line)}
-        return
-    for row in read_rows(source):
-        if isinstance(row, Row):
-            yield row.number, {column_key(name): value for name, value in row.columns.items()}
-        elif not _is_empty_file(row):
-            # To leave the row out would change the means without a word.
-            raise UsageError(f"{source.name}{f', row {row.number}' if row.number else ''}: {row.reason}")
-
-
-def _is_empty_file(rejected: Rejected) -> bool:
-    return rejected.number is None and rejected.reason == "the file has no records"
+    else:
+        yield from read_table(source, lambda number, cells: (number, cells))
 
 
 def _is_lines(source: Source) -> bool:

@@ -5,7 +5,8 @@ from numba import njit
 from numba.cpython.unsafe.numbers import leading_zeros
 from numpy.typing import NDArray
 
-from mdsum_udfs.rouge.numbering import Flags, Integers, Numbers, Pairs, sides
+from mdsum_udfs.arrays import Integers
+from mdsum_udfs.rouge.numbering import Flags, Numbers, Pairs, sides
 
 Bits = NDArray[np.uint64]
 

@@ -58,25 +58,6 @@ def compare_systems(scores: pd.DataFrame, names: list[str], settings: Settings) 
     }
 
 
-def closing_lines(metrics: dict[str, Any]) -> str:
-    """What `mdsum evaluate` prints below the table that ends every job."""
-    lines = []
-    for name, system in metrics.get("systems", {}).items():
-        length = "" if system["length"] is None else f", mean length {system['length']:.1f}"
-        lines.append(f"\n{name} ({system['empty']:,} empty{length})")
-        tests = metrics["comparisons"].get(name, {})
-        for score, mean in system["means"].items():
-            if not score.endswith(("_p", "_r")):
-                low, high = system["intervals"][score]
-                line = f"  {score.replace('_f', ' F1'):<21}{100 * mean:6.2f}  ({100 * low:.2f} to {100 * high:.2f})"
-                if test := tests.get(score):
-                    line += f"  {100 * test['difference']:+.2f} on the first, p = {test['p_value']:.3f}"
-                lines.append(line)
-    if metrics.get("redundancy", {}).get("mean"):
-        lines.append("redundancy: mean {mean:.2f}, max {max:.2f}".format(**metrics["redundancy"]))
-    return "\n".join([*lines, f"signature: {metrics['signature']}"])
-
-
 def compare(first: pd.DataFrame, second: pd.DataFrame, settings: Settings) -> dict[str, dict[str, float]]:
     """A paired test of each score on the ids that both tables hold. Differences are `first` less `second`."""
     ours, theirs = (scores.set_index("cluster_id").sort_index() for scores in (first, second))

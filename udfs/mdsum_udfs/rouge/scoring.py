@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mdsum_udfs.arrays import Integers
 from mdsum_udfs.errors import UsageError
 from mdsum_udfs.rouge.grams import ngram_hits, skip_bigram_hits
 from mdsum_udfs.rouge.lcs import lcs_lengths, union_lcs
-from mdsum_udfs.rouge.numbering import Integers, Pairs, Texts, count_occurrences, number_words, pair_up
+from mdsum_udfs.rouge.numbering import Pairs, Texts, count_occurrences, number_words, pair_up
 from mdsum_udfs.rouge.tokenizer import (
     ASCII,
     break_into_lines,

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from mdsum_udfs.methods.coverage.concepts import Floats, Integers, expected_counts, find_concepts, sentence_weights
+from mdsum_udfs.arrays import Floats, Integers
+from mdsum_udfs.methods.coverage.concepts import expected_counts, find_concepts, sentence_weights
 from mdsum_udfs.salience.features import concept_features, concept_keys
-from mdsum_udfs.text.language import get_language
+from mdsum_udfs.text.language import get_language, words
 from mdsum_udfs.text.prepared import PreparedCluster
 
 # Most concepts are neither expected nor used. A sample of those, weighted up, teaches as much.
@@ -30,7 +31,7 @@ class Examples(NamedTuple):
 def examples_of(cluster: PreparedCluster, seed: int) -> Examples | None:
     """None for a cluster with no sentences or no reference."""
     language = get_language(cluster.language)
-    references = [language.stems(words) for text in cluster.source.references if (words := language.words(text))]
+    references = [language.stems(tokens) for tokens in map(words, cluster.source.references) if tokens]
     if not references or not cluster.sentences:
         return None
     concepts = find_concepts(cluster.prose)

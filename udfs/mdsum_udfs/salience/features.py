@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from mdsum_udfs.methods.coverage.concepts import Concepts, Floats, Integers, sentence_weights
+from mdsum_udfs.arrays import Floats, Integers
+from mdsum_udfs.methods.coverage.concepts import Concepts, sentence_weights
 from mdsum_udfs.text.prepared import PreparedCluster
 from mdsum_udfs.text.voice import reporting_voice
 

@@ -9,8 +9,9 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from mdsum_udfs.arrays import Floats, Integers
 from mdsum_udfs.errors import UsageError
-from mdsum_udfs.methods.coverage.concepts import Concepts, Floats, Integers
+from mdsum_udfs.methods.coverage.concepts import Concepts
 from mdsum_udfs.models.bundle import cache_folder
 from mdsum_udfs.salience.features import FEATURES, concept_features, concept_keys, look_up, with_spread
 from mdsum_udfs.storage import Location

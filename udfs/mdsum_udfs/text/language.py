@@ -95,8 +95,6 @@ class Language:
         self.stop_words: frozenset[str] = frozenset(listed)
         self._stems: dict[str, str] = {}
 
-    words = staticmethod(words)
-
     def stems(self, tokens: Sequence[str]) -> list[str]:
         """One stem for each lower-cased word."""
         known = self._stems

@@ -7,6 +7,7 @@ from itertools import chain, count
 import numpy as np
 from numpy.typing import NDArray
 
+from mdsum_udfs.arrays import owners_of
 from mdsum_udfs.cluster import Cluster
 from mdsum_udfs.errors import LimitError, UsageError
 from mdsum_udfs.settings import Settings
@@ -114,7 +115,7 @@ def _assemble(
         document=document,
         position=position,
         offsets=offsets,
-        row=np.repeat(np.arange(len(rows)), np.diff(offsets)),
+        row=owners_of(offsets),
         stem=stems[tokens].astype(np.int64),
         is_content=~is_stop_word[tokens],
         is_quoted=_quoted_tokens(rows, offsets),

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from mdsum_udfs.arrays import distinct
 from mdsum_udfs.cluster import Cluster
 
 
@@ -76,9 +77,3 @@ def once_a_cluster(scores: SentenceScores) -> SentenceScores:
         return cluster.remembered[scores.__name__]
 
     return remembering
-
-
-def distinct(numbers: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Like `np.unique`, whose hash table is several times slower than a sort on arrays of this size."""
-    numbers = np.sort(numbers)
-    return numbers[np.diff(numbers, prepend=-1) != 0]

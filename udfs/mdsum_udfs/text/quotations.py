@@ -9,6 +9,11 @@ _CLOSERS = {
     "“": '”"', "„": '“”"', "«": "»", "»": "«", "「": "」", "『": "』", '"': '"”', "”": "”", "'": "'’", "‘": "’'",
 }  # fmt: skip
 _SINGLE = "'‘’"
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
+
+
+def straightened(text: str) -> str:
+    return text.translate(_STRAIGHT)
 
 
 def quotations(text: str, start: int = 0, end: int | None = None) -> tuple[list[range], int]:

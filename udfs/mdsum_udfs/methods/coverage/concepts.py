@@ -5,10 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from mdsum_udfs.text.prepared import Prose, distinct
-
-Integers = NDArray[np.int64]
-Floats = NDArray[np.float64]
+from mdsum_udfs.arrays import Floats, Integers, distinct
+from mdsum_udfs.text.prepared import Prose
 
 # docs/coverage.md explains each constant and measures what it is worth.
 POSITION_DECAY = 0.35

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from mdsum_udfs import japanese
+from mdsum_udfs.arrays import Floats, owners_of
+from mdsum_udfs.bags import count_pairs
 from mdsum_udfs.lexicon import commonest_part_of_speech
 from mdsum_udfs.text.language import get_language
 from mdsum_udfs.text.prepared import PreparedCluster
-
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def count_terms(cluster: PreparedCluster) -> Terms:
     if cluster.language == "en":  # In other languages every word is an unknown word.
         is_noun &= np.array([commonest_part_of_speech(word) in ("noun", None) for word in cluster.words], np.bool_)
     columns = dict(zip(language.stems(cluster.words), cluster.stems.tolist(), strict=True))
-    rows = np.repeat(np.arange(len(cluster.sentences)), np.diff(cluster.offsets))
+    rows = owners_of(cluster.offsets)
 
     def counts(is_counted: NDArray[np.bool_]) -> csr_array:
         counted = is_counted[cluster.tokens]
@@ -53,11 +53,6 @@ def count_terms(cluster: PreparedCluster) -> Terms:
 
     note = "Japanese was read by character: the `japanese` extra is not installed" if cluster.language == "ja" else None
     return Terms(counts(is_content), counts(is_noun), *_given(cluster, language.content_stems, columns), note)
-
-
-def count_pairs(rows: NDArray[np.integer], columns: NDArray[np.integer], height: int, width: int) -> csr_array:
-    """How often each (row, column) pair occurs."""
-    return csr_array((np.ones(len(rows)), (rows, columns)), shape=(height, width))
 
 
 def inverse_frequency(counts: csr_array) -> Floats:

@@ -4,7 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from mdsum_udfs.methods.paragraph_clusters.terms import Floats, Terms, count_pairs, divide, inverse_frequency
+from mdsum_udfs.arrays import Floats
+from mdsum_udfs.bags import count_pairs
+from mdsum_udfs.methods.paragraph_clusters.terms import Terms, divide, inverse_frequency
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.prepared import PreparedCluster
 

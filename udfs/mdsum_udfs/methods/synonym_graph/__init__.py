@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from mdsum_udfs.arrays import Floats
 from mdsum_udfs.batching import Asking
 from mdsum_udfs.methods.selection import Budget, Selection, take
 from mdsum_udfs.methods.synonym_graph.graph import occurrences, sentence_ranks
-from mdsum_udfs.pagerank import Vector
 from mdsum_udfs.sentence_groups import Labels, hierarchical_groups, kmeans_groups
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.prepared import PreparedCluster
@@ -44,7 +44,7 @@ def select(cluster: PreparedCluster, budget: Budget, settings: Settings) -> Aski
 class _Choice:
     """Top-N selection (3.3.1): each group's best sentence, and of those the earliest."""
 
-    def __init__(self, cluster: PreparedCluster, budget: Budget, ranks: Vector) -> None:
+    def __init__(self, cluster: PreparedCluster, budget: Budget, ranks: Floats) -> None:
         self.cluster, self.budget, self.ranks = cluster, budget, ranks
         positions = np.array([sentence.position for sentence in cluster.sentences])
         self.candidates = np.lexsort((-ranks, positions))[:MOST_SENTENCES]

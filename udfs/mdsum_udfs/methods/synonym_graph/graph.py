@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from mdsum_udfs import lexicon
+from mdsum_udfs.arrays import Floats
 from mdsum_udfs.errors import UsageError
-from mdsum_udfs.pagerank import Vector, pagerank
+from mdsum_udfs.pagerank import pagerank
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.prepared import PreparedCluster
 
@@ -18,7 +19,7 @@ _PENN_TAGS = {"NN": "noun", "VB": "verb", "JJ": "adjective"}
 _NO_SYNONYMS: NDArray[np.uint64] = np.empty(0, np.uint64)
 
 
-def sentence_ranks(cluster: PreparedCluster, settings: Settings) -> Vector:
+def sentence_ranks(cluster: PreparedCluster, settings: Settings) -> Floats:
     holds = synonym_matrix(cluster, settings)
     held_by = holds.T.tocsr()
     own = holds.sum(axis=1)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from mdsum_udfs.ordering.training.recipes import Recipe
 from mdsum_udfs.storage import Location
+from mdsum_udfs.text.quotations import straightened
 
 # Rows are sorted by length within a window of this many.
 WINDOW = 1024
@@ -44,12 +45,12 @@ def batches_of(rows: Sequence[dict[str, Any]], tokenizer: Any, recipe: Recipe, r
     """A pair's true and false examples share a batch, so that what they have in common cancels in the gradient."""
     families = []
     for row in rows:
-        first, second = row["first"], row["second"]
+        first, second = straightened(row["first"]), straightened(row["second"])
         examples = [(first, second), (second, first)]
         draw = random.random()
         other = row["later"] if draw < recipe.later_share else row["unrelated"]
         if other and draw < recipe.later_share + recipe.unrelated_share:
-            examples.append((first, other))
+            examples.append((first, straightened(other)))
         family = tokenizer.encode_batch_fast(examples)
         if len(family[0]) <= recipe.most_tokens:
             families.append([each for each in family if len(each) <= recipe.most_tokens])

@@ -1,4 +1,4 @@
-"""An ordinary BertForNextSentencePrediction, started and run in the way that learns most for each CPU second."""
+"""An ordinary Hugging Face pair model, started and run in the way that learns most for each CPU second."""
 
 from typing import Any
 
@@ -22,8 +22,27 @@ def start_model(recipe: Recipe) -> tuple[Any, Any]:
         config = transformers.AutoConfig.from_pretrained(recipe.base_model, trust_remote_code=False)
     except (OSError, ValueError) as error:
         raise UsageError(f"cannot load --base-model {recipe.base_model}: {str(error).splitlines()[0]}") from None
-    if config.model_type != "bert":
-        raise UsageError(f"--base-model must be a BERT, but {recipe.base_model} is a {config.model_type}")
+    if config.model_type not in ("bert", "albert"):
+        raise UsageError(f"--base-model must be a BERT or an ALBERT, but {recipe.base_model} is a {config.model_type}")
+    model = _start_albert(recipe, config) if config.model_type == "albert" else _start_bert(recipe, config)
+    return model, transformers.AutoTokenizer.from_pretrained(recipe.base_model, trust_remote_code=False)
+
+
+def _start_albert(recipe: Recipe, config: Any) -> Any:
+    """Only the head learns: the layers share one set of weights, which already knows order."""
+    model = transformers.AlbertForSequenceClassification.from_pretrained(
+        recipe.base_model,
+        dtype=torch.float32,
+        num_labels=2,
+        classifier_dropout_prob=recipe.dropout,
+        hidden_act=config.hidden_act.replace("gelu_new", "gelu_pytorch_tanh"),  # the same function, fused
+    )
+    model.albert.requires_grad_(False).pooler.requires_grad_(True)
+    torch.nn.init.zeros_(model.classifier.weight)
+    return model
+
+
+def _start_bert(recipe: Recipe, config: Any) -> Any:
     is_cut = recipe.layers is not None and config.num_hidden_layers > recipe.layers
     model = transformers.BertForNextSentencePrediction.from_pretrained(
         recipe.base_model,
@@ -37,7 +56,7 @@ def start_model(recipe: Recipe) -> tuple[Any, Any]:
     if recipe.frozen_layers is not None:
         model.bert.embeddings.requires_grad_(False)
         model.bert.encoder.layer[:-2][: recipe.frozen_layers].requires_grad_(False)
-    return model, transformers.AutoTokenizer.from_pretrained(recipe.base_model, trust_remote_code=False)
+    return model
 
 
 @torch.no_grad()  # type: ignore[misc,unused-ignore]
@@ -55,14 +74,21 @@ def _start_as_mean_pooling(model: Any) -> None:
 
 
 def log_odds(model: Any, batch: Batch) -> torch.Tensor:
-    """The model's own result. The head reads only the first token, so the last layer works out no other."""
     ids, segments, mask = (torch.from_numpy(array).to(model.device) for array in batch[:3])
+    if model.config.model_type == "bert":
+        logits = _bert_logits(model, ids, segments, mask).float()
+    else:
+        logits = model(input_ids=ids, token_type_ids=segments, attention_mask=mask).logits.float()
+    return logits[:, 0] - logits[:, 1]
+
+
+def _bert_logits(model: Any, ids: torch.Tensor, segments: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+    """The model's own result. The head reads only the first token, so the last layer works out no other."""
     states = model.bert.embeddings(input_ids=ids, token_type_ids=segments)
     *layers, last = model.bert.encoder.layer
     for layer in layers:
         states = _transform(layer, states, states, mask)
-    logits = model.cls(model.bert.pooler(_transform(last, states[:, :1], states, mask))).float()
-    return logits[:, 0] - logits[:, 1]
+    return model.cls(model.bert.pooler(_transform(last, states[:, :1], states, mask)))
 
 
 def _transform(layer: Any, wanted: torch.Tensor, states: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:

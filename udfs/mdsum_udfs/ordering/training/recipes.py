@@ -1,4 +1,4 @@
-"""The two ways to train."""
+"""The ways to train."""
 
 from dataclasses import dataclass, replace
 
@@ -19,6 +19,7 @@ class Recipe:
     dropout: float
     layers: int | None = None  # a deeper base is cut down to this many
     frozen_layers: int | None = None  # with the embeddings
+    most_pairs: int | None = None  # training ends after this many
 
 
 RECIPES = {
@@ -45,6 +46,19 @@ RECIPES = {
         dropout=0,
         layers=6,
         frozen_layers=2,
+    ),
+    # ALBERT was pretrained to tell the order of two texts, but was published without the head that said so.
+    "albert": Recipe(
+        "albert/albert-base-v2",
+        epochs=1,
+        batch_size=12,
+        learning_rate=1e-4,
+        most_tokens=72,
+        later_share=0.5,
+        unrelated_share=0.1,
+        contrast=2,
+        dropout=0,
+        most_pairs=1500,
     ),
 }
 

@@ -1,5 +1,6 @@
 """The training loop: it streams its pairs, keeps to a time budget, and goes on from its last checkpoint."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -57,11 +58,11 @@ class Trainer:
         if checkpoint.exists():
             self.state = load_checkpoint(checkpoint, self.model, self._optimizer)
         state, recent = self.state, deque[bool](maxlen=_RECENT_PAIRS)
-        budget = 60 * (self.settings.minutes or float("inf"))
+        budget = 60 * (self.settings.minutes or math.inf)
         started, saved = time.monotonic() - state.seconds, state.seconds
         self.model.train()
         for batch, read in self._remaining_batches(pairs):
-            done = max(read, state.seconds / budget)
+            done = max(read, state.seconds / budget, state.pairs / (self.recipe.most_pairs or math.inf))
             if done >= 1:
                 break
             outcomes = self._learn(batch, done)

@@ -4,9 +4,9 @@ A rule is a module with `apply(story, knowledge, settings)`, which returns the t
 SBERT is a generator: `vectors = yield texts`.
 """
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 
-from mdsum_udfs.batching import Asking
+from mdsum_udfs.batching import Asking, finished
 from mdsum_udfs.refinement.knowledge import Knowledge
 from mdsum_udfs.refinement.rules import (
     across_clusters,
@@ -55,6 +55,5 @@ RULES: dict[str, tuple[Rule, ...]] = {
 def judge(story: Story, knowledge: Knowledge, settings: Settings) -> Asking[str, Story]:
     """Apply each rule in turn to what the rules before it kept."""
     for rule in RULES[settings.rules]:
-        removals = rule(story, knowledge, settings)
-        story.remove((yield from removals) if isinstance(removals, Generator) else removals)
+        story.remove((yield from finished(rule(story, knowledge, settings))))
     return story

@@ -1,37 +1,18 @@
-"""What the baselines share: sentences as bags of stems, and two ways to choose among them."""
+"""What the baselines share: their length, and two ways to choose sentences."""
 
 from collections.abc import Callable
 from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from mdsum_udfs.arrays import Floats
 from mdsum_udfs.methods.selection import Budget, Selection, costs, take
 from mdsum_udfs.pagerank import pagerank
 from mdsum_udfs.text.prepared import PreparedCluster
 
-Floats = NDArray[np.float64]
-
 PAPER_LENGTH = Budget(sentences=9)
 MOST_GRAPH_SENTENCES = 3000
-
-
-def count_terms(sentences: NDArray[np.integer], terms: NDArray[np.integer], shape: tuple[int, int]) -> csr_array:
-    """How often each sentence holds each term, given one entry for each occurrence."""
-    return csr_array((np.ones(len(terms)), (sentences, terms)), shape=shape)
-
-
-def owners_of(offsets: NDArray[np.integer]) -> NDArray[np.int64]:
-    """The row of each item, where row `i` has the items from `offsets[i]` to `offsets[i + 1]`."""
-    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
-
-
-def stem_counts(cluster: PreparedCluster) -> csr_array:
-    """Sentences by stems, stop words aside."""
-    is_content = ~cluster.is_stop_word[cluster.tokens]
-    terms = cluster.stems[cluster.tokens[is_content]]
-    return count_terms(owners_of(cluster.offsets)[is_content], terms, (len(cluster.sentences), len(cluster.words)))
 
 
 def rank_by_graph(
@@ -83,9 +64,3 @@ def choose_greedily(cluster: PreparedCluster, budget: Budget, objective: Objecti
             is_open &= cost <= room
             merits = objective.merits().round(12)
     return Selection(scores)
-
-
-def row_of(matrix: csr_array, row: int) -> tuple[NDArray[np.integer], Floats]:
-    """A row's columns and values, at a hundredth of the cost of slicing the matrix."""
-    span = slice(matrix.indptr[row], matrix.indptr[row + 1])
-    return matrix.indices[span], matrix.data[span]
