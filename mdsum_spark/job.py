@@ -20,7 +20,7 @@ from mdsum_spark.closing_table import closing_table
 from mdsum_spark.output import Output
 from mdsum_spark.progress import Progress
 from mdsum_spark.run_folder import FORMAT_VERSION, RunFolder, encode_schema, is_run_folder
-from mdsum_spark.session import session_for
+from mdsum_spark.session import session_for, size_of
 from mdsum_spark.stages.read import Corpus, read
 from mdsum_spark.store import DONE_MARKER, FolderStore
 from mdsum_spark.tables import write_text_table
@@ -144,7 +144,7 @@ def open_job(
         spark = None
         if any(map(is_remote, [*arguments.inputs, arguments.output])):
             # The credentials for remote paths are in Spark's configuration.
-            spark = stack.enter_context(session_for(arguments, settings, input_bytes=None))
+            spark = stack.enter_context(session_for(arguments, settings, "long"))
         output = Output(Location.of(arguments.output))
         sources = find_sources(corpus_paths(arguments.inputs) if reads_corpus else arguments.inputs, output.folder)
         output.check([source.location for source in sources], arguments.overwrite)
@@ -155,8 +155,8 @@ def open_job(
         output.check([], arguments.overwrite)  # another run may have finished meanwhile
         if output.begin(provenance.fingerprint(arguments, settings, sources)):
             print(f"resuming the unfinished run in {output.folder}", file=sys.stderr)
-        input_bytes = sum(source.size for source in sources)
-        spark = spark or stack.enter_context(session_for(arguments, settings, input_bytes))
+        size = size_of(sum(source.size for source in sources), models)
+        spark = spark or stack.enter_context(session_for(arguments, settings, size))
         job = Job(spark, arguments, settings, sources, output)
         yield job
         job.models = provenance.models(spark, settings, models)

@@ -6,8 +6,9 @@ import shutil
 import sys
 import tempfile
 from argparse import Namespace
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Literal
 
 import psutil
 import pyspark
@@ -15,6 +16,7 @@ from pyspark.sql import SparkSession
 
 from mdsum_spark import context, graphframes
 from mdsum_udfs.errors import UsageError
+from mdsum_udfs.models.bundle import Kind
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.storage import use_hadoop_options
 
@@ -38,25 +40,42 @@ _LOCAL_DEFAULTS = {
     "spark.executorEnv.TOKENIZERS_PARALLELISM": "false",
     "spark.executorEnv.OPENBLAS_NUM_THREADS": "1",
 }
+# For a handful of stories, planning, compiling and a second worker's imports take longer than the work.
+_TINY_DEFAULTS = {
+    "spark.sql.shuffle.partitions": "1",
+    "spark.sql.adaptive.enabled": "false",
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+}
 _TASK_ATTEMPTS = 3
+_TINY_INPUT_BYTES = 128 << 10
 _BRIEF_INPUT_BYTES = 128 << 20
+
+# A brief run is too short to repay the JVM's optimizing compiler. A tiny one does not repay a second core either.
+Size = Literal["tiny", "brief", "long"]
 
 
 def is_submitted() -> bool:
     return "PYSPARK_GATEWAY_PORT" in os.environ
 
 
+def size_of(input_bytes: int, models: Sequence[Kind]) -> Size:
+    if input_bytes < _TINY_INPUT_BYTES and "order_model" not in models:
+        return "tiny"
+    return "brief" if input_bytes < _BRIEF_INPUT_BYTES else "long"
+
+
 def start_spark(
-    master: str | None = None, options: Mapping[str, str] | None = None, *, brief: bool = False, log: Path | None = None
+    master: str | None = None, options: Mapping[str, str] | None = None, *, size: Size = "long", log: Path | None = None
 ) -> SparkSession:
-    """The active session, or a new one. `brief` suits a run too short to repay the JVM's optimizing compiler."""
-    spark = SparkSession.getActiveSession() or _new_session(master, dict(options or {}), brief, log)
+    """The active session, or a new one."""
+    spark = SparkSession.getActiveSession() or _new_session(master, dict(options or {}), size, log)
     use_hadoop_options(context.hadoop_options(spark))
     return spark
 
 
 @contextlib.contextmanager
-def session_for(arguments: Namespace, settings: Settings, input_bytes: int | None) -> Iterator[SparkSession]:
+def session_for(arguments: Namespace, settings: Settings, size: Size) -> Iterator[SparkSession]:
     """The session of one command. One that was already running is used as it is, and left running."""
     if SparkSession.getActiveSession():
         yield start_spark()
@@ -69,10 +88,9 @@ def session_for(arguments: Namespace, settings: Settings, input_bytes: int | Non
         options["spark.jars.packages"] = ",".join(filter(None, packages))
     descriptor, log = tempfile.mkstemp(prefix="mdsum-spark-", suffix=".log")
     os.close(descriptor)
-    brief = input_bytes is not None and input_bytes < _BRIEF_INPUT_BYTES
     keeps_log = False
     try:
-        with start_spark(arguments.master, options, brief=brief, log=Path(log)) as spark:
+        with start_spark(arguments.master, options, size=size, log=Path(log)) as spark:
             yield spark
     except Exception as error:
         keeps_log = not isinstance(error, UsageError) and not is_submitted()
@@ -84,7 +102,7 @@ def session_for(arguments: Namespace, settings: Settings, input_bytes: int | Non
             os.remove(log)
 
 
-def _new_session(master: str | None, options: dict[str, str], brief: bool, log: Path | None) -> SparkSession:
+def _new_session(master: str | None, options: dict[str, str], size: Size, log: Path | None) -> SparkSession:
     if master:
         options["spark.master"] = master
     if is_submitted():
@@ -92,28 +110,30 @@ def _new_session(master: str | None, options: dict[str, str], brief: bool, log: 
     else:
         _require_java()
         with _errors_to(log):
-            conf = context.launch_jvm(_jvm_options(brief) | options)
+            conf = context.launch_jvm(_jvm_options(size) | options)
     conf.setAll(list(options.items()))
     defaults = dict(_DEFAULTS)
     master = conf.get("spark.master") or "local[*]"
     if context.is_local_master(master):
         threads = master.removeprefix("local").strip("[]") or "1"
+        if size == "tiny" and threads == "*":
+            threads = "1"
         # Plain local mode gives up at the first lost Python worker.
         conf.setMaster(master if "," in threads else f"local[{threads},{_TASK_ATTEMPTS}]")
         count = int(threads) if threads.isdigit() else os.cpu_count() or 1
-        defaults |= _LOCAL_DEFAULTS | {"spark.sql.shuffle.partitions": str(4 * count)}
+        defaults |= _LOCAL_DEFAULTS | {"spark.sql.shuffle.partitions": str(4 * count)} | (_TINY_DEFAULTS if size == "tiny" else {})
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     for key, value in defaults.items():
         conf.setIfMissing(key, value)
     return SparkSession.builder.config(conf=conf).getOrCreate()
 
 
-def _jvm_options(brief: bool) -> dict[str, str]:
+def _jvm_options(size: Size) -> dict[str, str]:
     gigabytes = min(max(psutil.virtual_memory().total // 4 >> 30, 1), 32)
     return {
         "spark.app.name": "mdsum",
         "spark.driver.memory": f"{gigabytes}g",
-        "spark.driver.defaultJavaOptions": "-XX:+UseParallelGC" + (" -XX:TieredStopAtLevel=1" if brief else ""),
+        "spark.driver.defaultJavaOptions": "-XX:+UseParallelGC" + ("" if size == "long" else " -XX:TieredStopAtLevel=1"),
     }
 
 

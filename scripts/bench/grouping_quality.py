@@ -41,7 +41,7 @@ def main() -> None:
     parser.add_argument("basil", help="articles with true_event")
     parser.add_argument("--variants", nargs="+", choices=VARIANTS, default=list(VARIANTS))
     arguments = parser.parse_args()
-    spark = start_spark(brief=True)
+    spark = start_spark(size="brief")
     rows = []
     for name, articles in (("Multi-News", clean_documents(arguments.dev)), ("BASIL", [*read_jsonl(arguments.basil)])):
         # The given ids and their order would name the story.

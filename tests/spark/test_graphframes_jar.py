@@ -20,7 +20,7 @@ from mdsum_udfs.settings import Settings
 from mdsum_udfs.storage import Location
 
 options = {"spark.jars.packages": graphframes.packages(pyspark.__version__), "spark.sql.shuffle.partitions": "2"}
-spark = start_spark("local[2]", options, brief=True)
+spark = start_spark("local[2]", options, size="brief")
 edges = spark.createDataFrame(json.load(sys.stdin), "src long, dst long")
 folder = FolderStore(Location.of(sys.argv[1]), Progress(lambda: (0, 0)))
 requested = Settings(components="graphframes")
