@@ -121,7 +121,11 @@ def _new_session(master: str | None, options: dict[str, str], size: Size, log: P
         # Plain local mode gives up at the first lost Python worker.
         conf.setMaster(master if "," in threads else f"local[{threads},{_TASK_ATTEMPTS}]")
         count = int(threads) if threads.isdigit() else os.cpu_count() or 1
-        defaults |= _LOCAL_DEFAULTS | {"spark.sql.shuffle.partitions": str(4 * count)} | (_TINY_DEFAULTS if size == "tiny" else {})
+        defaults |= (
+            _LOCAL_DEFAULTS
+            | {"spark.sql.shuffle.partitions": str(4 * count)}
+            | (_TINY_DEFAULTS if size == "tiny" else {})
+        )
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     for key, value in defaults.items():
         conf.setIfMissing(key, value)
@@ -133,7 +137,8 @@ def _jvm_options(size: Size) -> dict[str, str]:
     return {
         "spark.app.name": "mdsum",
         "spark.driver.memory": f"{gigabytes}g",
-        "spark.driver.defaultJavaOptions": "-XX:+UseParallelGC" + ("" if size == "long" else " -XX:TieredStopAtLevel=1"),
+        "spark.driver.defaultJavaOptions": "-XX:+UseParallelGC"
+        + ("" if size == "long" else " -XX:TieredStopAtLevel=1"),
     }
 
 

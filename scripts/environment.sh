@@ -1,5 +1,5 @@
 # Sourced by the other scripts. `use_environment [EXTRA]` makes or refreshes the virtual environment, and activates it.
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+root=$(cd -P "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=${MDSUM_VENV:-$root/.venv}
 
 find_python() {
