@@ -1,8 +1,8 @@
 """Summarizes each cluster in one iterator pandas UDF."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 
+import msgspec
 import pandas as pd
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
@@ -60,7 +60,7 @@ def _summarize_batches(batches: Iterator[pd.DataFrame], settings: Settings) -> I
     for batch in batches:
         clusters = [Cluster.from_row(row) for row in batch.to_dict("records")]
         rows = [
-            asdict(summary)
+            msgspec.to_builtins(summary)
             | {"references": list(cluster.references), "language": cluster.language or settings.language}
             for cluster, summary in zip(clusters, summarize_clusters(clusters, settings), strict=True)
         ]

@@ -8,7 +8,7 @@ import pytest
 
 from mdsum_udfs.cluster import Cluster
 from mdsum_udfs.errors import LimitError
-from mdsum_udfs.methods import bags, method_of
+from mdsum_udfs.methods import baselines, method_of
 from mdsum_udfs.methods.selection import Budget
 from mdsum_udfs.rouge import rouge
 from mdsum_udfs.settings import Settings
@@ -123,7 +123,7 @@ def test_odd_clusters_get_a_summary_with_finite_scores(method, texts):
 
 @pytest.mark.parametrize("method", ["lexrank", "textrank"])
 def test_a_large_cluster_is_ranked_on_a_short_list_and_says_so(method, monkeypatch):
-    monkeypatch.setattr(bags, "MOST_GRAPH_SENTENCES", 4)
+    monkeypatch.setattr(baselines, "MOST_GRAPH_SENTENCES", 4)
     selection = select(method, Budget(sentences=5))[1]
     assert "4 of 9 sentences" in selection.note
     assert len(selection.scores) == 5

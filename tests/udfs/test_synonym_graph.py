@@ -10,7 +10,7 @@ from mdsum_udfs import lexicon
 from mdsum_udfs.cluster import Cluster
 from mdsum_udfs.methods import synonym_graph
 from mdsum_udfs.methods.synonym_graph.graph import sentence_ranks, synonym_matrix
-from mdsum_udfs.models.encoder import Encoder
+from mdsum_udfs.models.runner import Runner
 from mdsum_udfs.sentence_groups import hierarchical_groups
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.summarizer import summarize_clusters
@@ -36,8 +36,8 @@ def edges(text, **options):
 
 @pytest.fixture
 def embedded(monkeypatch):
-    texts, encode = [], Encoder.encode
-    monkeypatch.setattr(Encoder, "encode", lambda self, batch: texts.extend(batch) or encode(self, batch))
+    texts, run = [], Runner.run
+    monkeypatch.setattr(Runner, "run", lambda self, batch: texts.extend(batch) or run(self, batch))
     return texts
 
 

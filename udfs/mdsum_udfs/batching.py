@@ -37,6 +37,6 @@ def run_together(
     return results
 
 
-def finished(task: Asking[Input, Result] | Result) -> Asking[Input, Result]:
+def finished(task: Any) -> Asking[Any, Any]:
     """For `yield from`, where a step may or may not need a model."""
     return (yield from task) if isinstance(task, Generator) else task
