@@ -155,7 +155,8 @@ def open_job(
         output.check([], arguments.overwrite)  # another run may have finished meanwhile
         if output.begin(provenance.fingerprint(arguments, settings, sources)):
             print(f"resuming the unfinished run in {output.folder}", file=sys.stderr)
-        size = size_of(sum(source.size for source in sources), models)
+        scores_pairs = "order_model" in models or arguments.command == "coherence"
+        size = size_of(sum(source.size for source in sources), scores_pairs)
         spark = spark or stack.enter_context(session_for(arguments, settings, size))
         job = Job(spark, arguments, settings, sources, output)
         yield job

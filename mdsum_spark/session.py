@@ -6,7 +6,7 @@ import shutil
 import sys
 import tempfile
 from argparse import Namespace
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Literal
 
@@ -16,7 +16,6 @@ from pyspark.sql import SparkSession
 
 from mdsum_spark import context, graphframes
 from mdsum_udfs.errors import UsageError
-from mdsum_udfs.models.bundle import Kind
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.storage import use_hadoop_options
 
@@ -59,8 +58,9 @@ def is_submitted() -> bool:
     return "PYSPARK_GATEWAY_PORT" in os.environ
 
 
-def size_of(input_bytes: int, models: Sequence[Kind]) -> Size:
-    if input_bytes < _TINY_INPUT_BYTES and "order_model" not in models:
+def size_of(input_bytes: int, scores_pairs: bool) -> Size:
+    """An order model takes seconds a story, so no input is tiny to it."""
+    if input_bytes < _TINY_INPUT_BYTES and not scores_pairs:
         return "tiny"
     return "brief" if input_bytes < _BRIEF_INPUT_BYTES else "long"
 

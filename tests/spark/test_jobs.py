@@ -45,6 +45,12 @@ def test_a_run_accounts_for_every_record_and_document(finished):
     assert not list(finished.glob("_*"))
 
 
+def test_the_session_for_a_tiny_input_changes_no_result(finished, example, tmp_path):
+    subprocess.run([*MDSUM, "run", example, "-o", tmp_path], check=True, capture_output=True)
+    for name in RunFolder(finished).record["tables"]:
+        assert table(tmp_path, name) == table(finished, name)
+
+
 def test_spark_and_the_in_process_call_agree(finished):
     summaries = {row["cluster_id"]: row["summary"] for row in table(finished)}
     for row in table(finished, "refined"):
