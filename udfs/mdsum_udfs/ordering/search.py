@@ -14,9 +14,9 @@ from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.opening import opening_scores
 from mdsum_udfs.text.prepared import PreparedCluster
 
-# A pair model knows what follows a sentence much better than what stands far from it.
-_MODEL_SEAM_WEIGHT = 0.5
-_MODEL_PRECEDENCE_WEIGHT = 0.2
+# Small, since positions say more. Five times the weight on seams puts source sentences in a worse order than no model.
+_MODEL_SEAM_WEIGHT = 0.1
+_MODEL_PRECEDENCE_WEIGHT = 0.1
 # A sentence with this opening score opens the summary, whatever else speaks for another.
 _TELLS_THE_STORY = 0.9
 
