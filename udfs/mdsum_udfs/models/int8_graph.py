@@ -123,8 +123,8 @@ class _Graph:
         inputs = [helper.make_tensor_value_info(name, onnx.TensorProto.INT64, ["texts", "tokens"]) for name in _INPUTS]
         output = helper.make_tensor_value_info(result, onnx.TensorProto.FLOAT, None)
         graph = helper.make_graph(self._nodes, "int8", inputs, [output], self._constants)
-        versions = [helper.make_opsetid("", 18), helper.make_opsetid(_FUSED, 1)]
-        return helper.make_model(graph, opset_imports=versions, ir_version=9).SerializeToString()
+        versions = [helper.make_opsetid("", 21), helper.make_opsetid(_FUSED, 1)]
+        return helper.make_model(graph, opset_imports=versions, ir_version=10).SerializeToString()
 
     def embed(self, body: Any) -> str:
         tables = body.embeddings
@@ -177,8 +177,9 @@ class _Graph:
         if damper is not None:
             states = self.add("Mul", states, 1 / damper)
         highest, lowest = (self.add(reduce, states, np.array([-1])) for reduce in ("ReduceMax", "ReduceMin"))
-        scale = self.add("Max", highest, self.add("Neg", lowest), np.float32(1e-9))
-        data = self.add("QuantizeLinear", self.add("Mul", states, self.add("Reciprocal", scale)), _STEP, _ZERO)
+        scale = self.add("Mul", self.add("Max", highest, self.add("Neg", lowest), np.float32(1e-9)), _STEP)
+        zeros = self.add("Expand", _ZERO, self.add("Shape", scale))
+        data = self.add("QuantizeLinear", states, scale, zeros, axis=-1, block_size=linear.in_features)
         return _Bytes(data, scale, damper)
 
     def _product(self, inputs: _Bytes, linear: Any) -> str:
@@ -191,7 +192,7 @@ class _Graph:
             rounded = (weights / steps).round().astype(np.int8)
             self._int8_weights[linear] = self._constant(rounded), self._constant(steps)
         data, column_steps = self._int8_weights[linear]
-        product = self.add("MatMulIntegerToFloat", inputs.data, data, _STEP, column_steps, _ZERO, domain=_FUSED)
+        product = self.add("MatMulIntegerToFloat", inputs.data, data, np.float32(1), column_steps, _ZERO, domain=_FUSED)
         return self.add("Mul", product, inputs.scale)
 
     def _constant(self, value: Any) -> str:

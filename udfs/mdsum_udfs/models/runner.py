@@ -66,6 +66,7 @@ class Runner:
         for length, rows in rows_by_length.items():
             size = max(1, network.token_budget // length)
             batches += [(rows[start : start + size], length) for start in range(0, len(rows), size)]
+        batches.sort(key=lambda batch: -len(batch[0]) * batch[1])  # so that the cores finish together
 
         def fill(rows: list[int], length: int) -> None:
             outputs[rows] = network([encodings[row] for row in rows], length)
