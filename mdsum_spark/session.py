@@ -126,7 +126,8 @@ def _new_session(master: str | None, options: dict[str, str], size: Size, log: P
             | {"spark.sql.shuffle.partitions": str(4 * count)}
             | (_TINY_DEFAULTS if size == "tiny" else {})
         )
-        os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+        if os.environ.setdefault("PYSPARK_PYTHON", sys.executable) == sys.executable and not is_submitted():
+            defaults["spark.python.daemon.module"] = "mdsum_spark.daemon"
     for key, value in defaults.items():
         conf.setIfMissing(key, value)
     return SparkSession.builder.config(conf=conf).getOrCreate()

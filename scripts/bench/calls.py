@@ -5,7 +5,7 @@ import itertools
 import json
 import multiprocessing
 import sys
-import time
+import timeit
 from collections.abc import Callable
 
 from harness import read_jsonl
@@ -66,7 +66,7 @@ def in_process(job: str, path: str, options: str) -> None:
 
 
 def encoder(path: str) -> None:
-    """Prints the sentences a second of sentence-transformers' defaults, and of mdsum's encoder."""
+    """Prints the sentences a second of sentence-transformers' defaults, and of mdsum's encoder: the best of three."""
     from sentence_transformers import SentenceTransformer
 
     from mdsum_udfs.models import embedder
@@ -76,13 +76,9 @@ def encoder(path: str) -> None:
     texts = [text for row in read_jsonl(path) for text in row["documents"]]
     every = list(dict.fromkeys(text[span.start : span.end] for text in texts for span in split_sentences(text)))
     sentences = every[:: max(1, len(every) // 2000)]
-    rates = []
-    for embed in (SentenceTransformer(Settings().encoder).encode, embedder(Settings())):
-        embed(["Not timed."])
-        started = time.perf_counter()
-        embed(sentences)
-        rates.append(len(sentences) / (time.perf_counter() - started))
-    print(json.dumps(rates))
+    embedders = SentenceTransformer(Settings().encoder).encode, embedder(Settings())
+    rounds = [[timeit.timeit(functools.partial(embed, sentences), number=1) for embed in embedders] for _ in range(3)]
+    print(json.dumps([len(sentences) / min(seconds) for seconds in zip(*rounds, strict=True)]))
 
 
 if __name__ == "__main__":

@@ -43,11 +43,10 @@ def time_process(command: Sequence[object], **environment: str) -> Timing:
     process = psutil.Popen(list(map(str, command)), stdout=sys.stderr, env=os.environ | {"PATH": path} | environment)
     peaks = dict.fromkeys(("driver", "worker", "jvm"), 0)
     while process.poll() is None:
-        with contextlib.suppress(psutil.Error):
-            for member in (process, *process.children(recursive=True)):
-                role = (
-                    "jvm" if member.name() == "java" else "worker" if "pyspark.daemon" in member.cmdline() else "driver"
-                )
+        for member in (process, *process.children(recursive=True)):
+            with contextlib.suppress(psutil.Error):  # it may have just ended
+                is_worker = any(argument.endswith("spark.daemon") for argument in member.cmdline())
+                role = "jvm" if member.name() == "java" else "worker" if is_worker else "driver"
                 peaks[role] = max(peaks[role], member.memory_info().rss >> 20)
         with contextlib.suppress(psutil.TimeoutExpired):
             process.wait(0.25)
