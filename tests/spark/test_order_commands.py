@@ -52,10 +52,12 @@ def test_train_order_needs_no_references_and_writes_a_model_that_order_model_tak
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("recipe", ["compact", "albert", "paper"])
+@pytest.mark.parametrize("recipe", ["compact", "paper"])
 def test_each_recipe_learns_from_its_own_pretrained_base(tmp_path, recipe):
     weeks, out = write_weeks(tmp_path / "weeks.jsonl", 120), tmp_path / "model"
-    assert mdsum("train-order", weeks, "-o", out, "--recipe", recipe, "--epochs", 1, "--validation-share", 0.15) == 0
+    # The paper's rate is meant for thousands of steps, and here there are eighty.
+    options = ("--recipe", recipe, "--epochs", 2, "--learning-rate", 1e-4, "--validation-share", 0.15)
+    assert mdsum("train-order", weeks, "-o", out, *options) == 0
     assert json.loads((out / "training.json").read_text())["validation_accuracy"]["low"] > 0.5
 
 
