@@ -151,3 +151,9 @@ def test_a_wrong_cell_is_named(study, tmp_path, capsys, column, cell, cause):
 def test_an_unfilled_sheet_is_refused(study, capsys):
     assert mdsum("rating", "tally", study / "key.json", study / "sheet.csv") == 2
     assert "no rating" in capsys.readouterr().err
+
+
+def test_an_empty_sheet_among_filled_ones_is_refused(study, tmp_path, capsys):
+    sheets = save(tmp_path / "filled.csv", filled(study)), save(tmp_path / "empty.csv", [])
+    assert mdsum("rating", "tally", study / "key.json", *sheets) == 2
+    assert "empty.csv: the file has no records" in capsys.readouterr().err

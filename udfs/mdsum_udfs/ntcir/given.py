@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from mdsum_udfs.errors import UsageError
 from mdsum_udfs.readers import read_table
 from mdsum_udfs.readers.files import find_sources
 from mdsum_udfs.readers.source import BadRecordError
@@ -43,8 +42,6 @@ def _read(path: str, encoding: str, text_columns: tuple[str, ...]) -> list[_Give
     known = frozenset({*_ID_COLUMNS, *text_columns, "fact", "set", "question"})
     sources = (replace(source, encoding=encoding, columns=known) for source in find_sources([path]))
     rows = [row for each in sources for row in read_table(each, lambda _, cells: list(_parse(cells, text_columns)))]
-    if not rows:
-        raise UsageError(f"{path} has no records")
     return [given for row in rows for given in row]
 
 

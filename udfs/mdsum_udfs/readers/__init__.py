@@ -73,13 +73,15 @@ def read_rows(source: Source) -> Iterator[Row | Rejected]:
             yield Rejected(None, _NO_RECORDS)
 
 
-def read_table(source: Source, parse: Callable[[int, dict[str, Any]], Parsed]) -> Iterator[Parsed]:
+def read_table(
+    source: Source, parse: Callable[[int, dict[str, Any]], Parsed], *, may_be_empty: bool = False
+) -> Iterator[Parsed]:
     """`parse` each row's number and its cells by `column_key`, where one lost row would falsify the result."""
     for row in read_rows(source):
         try:
             if isinstance(row, Row):
                 yield parse(row.number, {column_key(name): cell for name, cell in row.columns.items()})
-            elif row.reason != _NO_RECORDS:
+            elif not (may_be_empty and row.reason == _NO_RECORDS):
                 raise BadRecordError(row.reason)
         except BadRecordError as error:
             raise UsageError(f"{source.location}{f', row {row.number}' if row.number else ''}: {error}") from None

@@ -42,7 +42,8 @@ def _read_boilerplate(path: str) -> list[Entry]:
     """`path` is the table, or the run folder that holds it."""
     in_run_folder = Location.of(path) / TABLE_FILE
     sources = find_sources([str(in_run_folder) if in_run_folder.exists() else path])
-    return [entry for each in sources for entry in read_table(replace(each, columns=frozenset(Entry._fields)), _entry)]
+    tables = (replace(source, columns=frozenset(Entry._fields)) for source in sources)
+    return [entry for table in tables for entry in read_table(table, _entry, may_be_empty=True)]
 
 
 def _entry(_: int, row: Mapping[str, Any]) -> Entry:

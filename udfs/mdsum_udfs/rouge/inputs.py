@@ -118,7 +118,7 @@ def _cells(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
             for number, line in enumerate(lines_of(file), 1):
                 yield number, {_LINE: restore_lines(line)}
     else:
-        yield from read_table(source, lambda number, cells: (number, cells))
+        yield from read_table(source, lambda number, cells: (number, cells), may_be_empty=True)
 
 
 def _is_lines(source: Source) -> bool:
