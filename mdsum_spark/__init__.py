@@ -20,20 +20,20 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from mdsum_spark.frames import group, read, refine, summarize_clusters
-    from mdsum_spark.in_process import open_run, summarize
+    from mdsum_spark.api.frames import group, read, refine, summarize_clusters
+    from mdsum_spark.api.in_process import open_run, summarize
     from mdsum_spark.stages.evaluate import aggregate, evaluate, rouge_column
-    from mdsum_udfs.errors import UsageError
-    from mdsum_udfs.rouge import rouge
+    from mdsum_udfs.core.errors import UsageError
+    from mdsum_udfs.evaluation.rouge import rouge
     from mdsum_udfs.settings import Settings
 
 # Imported on first use, so that work in process never pays for pyspark.
 _HOMES = {
-    "mdsum_spark.frames": ("group", "read", "refine", "summarize_clusters"),
-    "mdsum_spark.in_process": ("open_run", "summarize"),
+    "mdsum_spark.api.frames": ("group", "read", "refine", "summarize_clusters"),
+    "mdsum_spark.api.in_process": ("open_run", "summarize"),
     "mdsum_spark.stages.evaluate": ("aggregate", "evaluate", "rouge_column"),
-    "mdsum_udfs.errors": ("UsageError",),
-    "mdsum_udfs.rouge": ("rouge",),
+    "mdsum_udfs.core.errors": ("UsageError",),
+    "mdsum_udfs.evaluation.rouge": ("rouge",),
     "mdsum_udfs.settings": ("Settings",),
 }
 

@@ -55,7 +55,7 @@ def example():
 @pytest.fixture(scope="session")
 def spark():
     """One session for all tests. Commands called through `mdsum_spark.cli.main` use it too."""
-    from mdsum_spark.session import start_spark
+    from mdsum_spark.runtime.session import start_spark
 
     session = start_spark("local[2]", size="brief")
     yield session

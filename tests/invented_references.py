@@ -1,7 +1,7 @@
 """Invented stories whose references prefer the end of an article, which the untrained method neglects."""
 
 from invented_stories import article
-from mdsum_udfs.cluster import Cluster
+from mdsum_udfs.core.cluster import Cluster
 
 
 def story_with_reference(topic):

@@ -2,7 +2,7 @@
 
 import random
 
-from mdsum_udfs.cluster import document_id
+from mdsum_udfs.core.cluster import document_id
 
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
 _FUNCTION_WORDS = ["the", "of", "and", "that", "with", "in", "was"]

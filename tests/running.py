@@ -12,7 +12,7 @@ import psutil
 
 from conftest import ROOT
 from mdsum_spark import cli
-from mdsum_spark.run_folder import RunFolder
+from mdsum_spark.runs.folder import RunFolder
 
 MDSUM = [sys.executable, "-m", "mdsum_spark"]
 WITH_MODEL = ("--method", "synonym-graph", "--no-shortcuts", "--precision", "int8")

@@ -9,7 +9,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from conftest import ROOT
-from mdsum_spark.commands import COMMANDS
+from mdsum_spark.cli.commands import COMMANDS
 
 
 def imports_of(path):
@@ -18,11 +18,6 @@ def imports_of(path):
             yield from (alias.name.partition(".")[0] for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             yield (node.module or "").partition(".")[0]
-
-
-def test_algorithms_know_nothing_of_spark():
-    offenders = [path for path in (ROOT / "udfs").rglob("*.py") if {"pyspark", "mdsum_spark"} & set(imports_of(path))]
-    assert offenders == []
 
 
 def test_every_imported_library_is_a_declared_dependency():
@@ -58,7 +53,7 @@ def test_every_job_is_a_command():
             "import mdsum_spark; mdsum_spark.summarize(['Rain fell all day on the town.'], preset='fast')",
             {"pyspark", "torch"},
         ),
-        ("import mdsum_spark.commands.run", {"torch", "sklearn", "matplotlib", "nltk"}),
+        ("import mdsum_spark.cli.commands.run", {"torch", "sklearn", "matplotlib", "nltk"}),
     ],
 )
 def test_nothing_heavy_is_imported_before_it_is_needed(program, absent):

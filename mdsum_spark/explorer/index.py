@@ -9,8 +9,8 @@ from typing import Any
 
 import msgspec
 
-from mdsum_spark.run_folder import RunFolder
-from mdsum_udfs.errors import UsageError
+from mdsum_spark.runs.folder import RunFolder
+from mdsum_udfs.core.errors import UsageError
 
 PAGE_SIZE = 50
 

@@ -12,7 +12,7 @@ import msgspec
 
 from mdsum_spark.explorer.explorer import Explorer, SummaryRequest
 from mdsum_spark.report import read_asset, render_report
-from mdsum_udfs.errors import UsageError
+from mdsum_udfs.core.errors import UsageError
 
 _LOOPBACK_NAMES = ("127.0.0.1", "localhost")
 _MOST_REQUEST_BYTES = 64 << 10

@@ -6,7 +6,7 @@ import jinja2
 
 from mdsum_spark.report import figures, samples
 from mdsum_spark.report.reasons import REASONS
-from mdsum_spark.run_folder import RunFolder
+from mdsum_spark.runs.folder import RunFolder
 
 
 def render_report(run: RunFolder) -> str:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import pyarrow.compute as pc
 
-from mdsum_spark.run_folder import RunFolder
+from mdsum_spark.runs.folder import RunFolder
 
 MOST_ROWS = 100_000
 

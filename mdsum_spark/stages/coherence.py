@@ -9,15 +9,15 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from mdsum_spark.store import Store
-from mdsum_spark.workers import map_batches, spread
-from mdsum_udfs.cluster import Cluster
+from mdsum_spark.runtime.workers import map_batches, spread
+from mdsum_spark.stages.store import Store
+from mdsum_udfs.core.cluster import Cluster
+from mdsum_udfs.evaluation.coherence import Mark, mark_clusters
+from mdsum_udfs.evaluation.statistics import interval, paired_test
 from mdsum_udfs.models import PRETRAINED_ORDER_MODEL, pair_scorer
-from mdsum_udfs.models.bundle import Kind
-from mdsum_udfs.ordering.coherence import Mark, mark_clusters
+from mdsum_udfs.models.manifest import Kind
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.settings.ordering import OrderName
-from mdsum_udfs.statistics import interval, paired_test
 
 _MARKS = "cluster_id string, task string, orderer string, measure string, value double"
 _ARROW_MARKS = pa.schema(dict.fromkeys(Mark._fields, pa.string()) | {"value": pa.float64()})

@@ -5,8 +5,8 @@ import pandas as pd
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from mdsum_spark import graphframes
-from mdsum_spark.store import Store
+from mdsum_spark.runtime import graphframes
+from mdsum_spark.stages.store import Store
 from mdsum_udfs.settings import Settings
 
 DRIVER_EDGES = 1_000_000

@@ -4,9 +4,9 @@ from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
 
+from mdsum_spark.runtime.workers import map_batches
 from mdsum_spark.stages.components import connected_components
-from mdsum_spark.store import Store
-from mdsum_spark.workers import map_batches
+from mdsum_spark.stages.store import Store
 from mdsum_udfs.refinement import batches
 from mdsum_udfs.settings import Settings
 

@@ -10,11 +10,11 @@ from pyspark.sql import functions as F
 from pyspark.sql.pandas.functions import pandas_udf
 from pyspark.sql.types import ArrayType, BooleanType, DoubleType, LongType, StringType, StructField, StructType
 
-from mdsum_spark.schemas import struct
-from mdsum_spark.workers import map_batches
-from mdsum_udfs.errors import UsageError
-from mdsum_udfs.rouge.report import describe
-from mdsum_udfs.rouge.variant import Variant
+from mdsum_spark.runtime.workers import map_batches
+from mdsum_spark.stages.schemas import struct
+from mdsum_udfs.core.errors import UsageError
+from mdsum_udfs.evaluation.report import describe
+from mdsum_udfs.evaluation.rouge.variant import Variant
 from mdsum_udfs.settings import Settings
 
 
@@ -52,7 +52,7 @@ def rouge_column(
     resolved = Settings.of(settings, **options)
 
     def score(predictions: pd.Series, references: pd.Series, languages: pd.Series) -> pd.DataFrame:
-        from mdsum_udfs.rouge.scoring import score_pairs
+        from mdsum_udfs.evaluation.rouge.scoring import score_pairs
 
         lists = references.map(_without_nulls)
         scored = lists.map(len) > 0
@@ -92,7 +92,7 @@ def _score_batches(batches: Iterator[pa.RecordBatch], settings: Settings) -> Ite
     for batch in batches:
         if batch.num_rows:
             # Imported here, so that a run with no references never loads Numba.
-            from mdsum_udfs.rouge.scoring import score_pairs
+            from mdsum_udfs.evaluation.rouge.scoring import score_pairs
 
             rows = batch.to_pydict()
             columns = score_pairs(rows["prediction"], rows["summaries"], settings, rows["language"])

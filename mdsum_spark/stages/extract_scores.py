@@ -8,11 +8,11 @@ import pandas as pd
 from pyspark.sql import DataFrame
 from pyspark.sql.types import DoubleType, StringType
 
-from mdsum_spark.schemas import struct
-from mdsum_spark.workers import map_batches
-from mdsum_udfs.errors import UsageError
-from mdsum_udfs.ntcir.given import read_answers, read_extracts
-from mdsum_udfs.ntcir.measures import ANSWER_MEASURES, EXTRACT_MEASURES, answer_scores, extract_scores
+from mdsum_spark.runtime.workers import map_batches
+from mdsum_spark.stages.schemas import struct
+from mdsum_udfs.core.errors import UsageError
+from mdsum_udfs.evaluation.extract_measures import ANSWER_MEASURES, EXTRACT_MEASURES, answer_scores, extract_scores
+from mdsum_udfs.evaluation.extracts import read_answers, read_extracts
 from mdsum_udfs.settings import Settings
 
 

@@ -5,17 +5,17 @@ from functools import partial
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from mdsum_spark.schemas import DOCUMENT
+from mdsum_spark.runtime.workers import map_batches
 from mdsum_spark.stages.duplicates import find_duplicates
+from mdsum_spark.stages.schemas import DOCUMENT
+from mdsum_spark.stages.store import Store
 from mdsum_spark.stages.story_blocks import story_blocks
 from mdsum_spark.stages.term_weights import term_weights
-from mdsum_spark.store import Store
-from mdsum_spark.workers import map_batches
 from mdsum_udfs.grouping.linkage import label_blocks
 from mdsum_udfs.grouping.profiles import describe
-from mdsum_udfs.models.bundle import Kind
-from mdsum_udfs.refinement.lexical import TermWeights
+from mdsum_udfs.models.manifest import Kind
 from mdsum_udfs.settings import Settings
+from mdsum_udfs.vectors.tfidf import TermWeights
 
 # Up to this many different articles are one block: comparing them all takes less time than finding neighbours.
 ONE_BLOCK = 3000

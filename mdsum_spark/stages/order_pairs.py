@@ -6,8 +6,8 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from mdsum_spark.workers import map_batches
-from mdsum_udfs.cluster import Cluster
+from mdsum_spark.runtime.workers import map_batches
+from mdsum_udfs.core.cluster import Cluster
 from mdsum_udfs.ordering.pairs import Pair, training_pairs
 from mdsum_udfs.settings import Settings
 

@@ -12,10 +12,10 @@ from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import to_arrow_schema
 from pyspark.sql.types import LongType, StringType, StructType
 
-from mdsum_spark import context
-from mdsum_spark.schemas import ARTICLES, CLUSTERS, DOCUMENT, struct
-from mdsum_spark.store import Store
-from mdsum_spark.workers import map_batches
+from mdsum_spark.runtime import context
+from mdsum_spark.runtime.workers import map_batches
+from mdsum_spark.stages.schemas import ARTICLES, CLUSTERS, DOCUMENT, struct
+from mdsum_spark.stages.store import Store
 from mdsum_udfs.readers.corpus import read_records
 from mdsum_udfs.readers.files import plan_tasks
 from mdsum_udfs.readers.records import RecordReader

@@ -8,18 +8,18 @@ from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructType
 
-from mdsum_spark import schemas
+from mdsum_spark.runtime.workers import map_batches
+from mdsum_spark.stages import schemas
 from mdsum_spark.stages.boilerplate import find_boilerplate, list_boilerplate
 from mdsum_spark.stages.duplicates import with_copy_groups
+from mdsum_spark.stages.store import Store
 from mdsum_spark.stages.term_weights import term_weights
-from mdsum_spark.store import Store
-from mdsum_spark.workers import map_batches
 from mdsum_udfs.refinement import batches
 from mdsum_udfs.refinement.boilerplate import Boilerplate
 from mdsum_udfs.refinement.knowledge import Knowledge
-from mdsum_udfs.refinement.lexical import TermWeights
 from mdsum_udfs.refinement.lists import read_lists
 from mdsum_udfs.settings import Settings
+from mdsum_udfs.vectors.tfidf import TermWeights
 
 # What the encoder costs a cluster, roughly. It sets how much work a run that dies can lose.
 _SECONDS_A_CLUSTER = {"safe": 0.01, "paper": 0.05}

@@ -8,15 +8,15 @@ from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import to_arrow_schema
 from pyspark.sql.types import ArrayType, DoubleType, IntegerType, StringType
 
-from mdsum_spark.schemas import struct
+from mdsum_spark.runtime.workers import map_batches
+from mdsum_spark.stages.schemas import struct
+from mdsum_spark.stages.store import Store
 from mdsum_spark.stages.thresholds import SECONDS_TO_EMBED_A_CLUSTER, VALIDITY
-from mdsum_spark.store import Store
-from mdsum_spark.workers import map_batches
-from mdsum_udfs.cluster import Cluster
+from mdsum_udfs.core.cluster import Cluster
+from mdsum_udfs.methods.summarizer import chunks
 from mdsum_udfs.models import embedder
-from mdsum_udfs.reproduction.systems import MEASURES, run_systems
+from mdsum_udfs.papers.huang.systems import MEASURES, run_systems
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.summarizer import chunks
 
 _SCORES = struct(data=StringType(), system=StringType(), **dict.fromkeys(MEASURES, DoubleType()))
 _RESULTS = struct(

@@ -8,12 +8,12 @@ from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import to_arrow_schema
 from pyspark.sql.types import ArrayType, DoubleType, IntegerType, StringType
 
-from mdsum_spark.schemas import struct
-from mdsum_spark.store import Store
-from mdsum_spark.workers import map_batches
-from mdsum_udfs.cluster import Cluster
-from mdsum_udfs.ntcir.experiments import run_systems
-from mdsum_udfs.ntcir.tables import MEASURES
+from mdsum_spark.runtime.workers import map_batches
+from mdsum_spark.stages.schemas import struct
+from mdsum_spark.stages.store import Store
+from mdsum_udfs.core.cluster import Cluster
+from mdsum_udfs.papers.ntcir.experiments import run_systems
+from mdsum_udfs.papers.ntcir.tables import MEASURES
 from mdsum_udfs.settings import Settings
 
 _TEXT = StringType()

@@ -7,13 +7,13 @@ import pandas as pd
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from mdsum_spark.store import Store
-from mdsum_spark.workers import map_batches, spread
-from mdsum_udfs.cluster import Cluster
-from mdsum_udfs.errors import LimitError
-from mdsum_udfs.salience.examples import Examples, examples_of
-from mdsum_udfs.salience.features import FEATURES
-from mdsum_udfs.salience.model import StoredModel
+from mdsum_spark.runtime.workers import map_batches, spread
+from mdsum_spark.stages.store import Store
+from mdsum_udfs.core.cluster import Cluster
+from mdsum_udfs.core.errors import LimitError
+from mdsum_udfs.methods.coverage.salience.examples import Examples, examples_of
+from mdsum_udfs.methods.coverage.salience.features import FEATURES
+from mdsum_udfs.methods.coverage.salience.model import StoredModel
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.prepare import prepare
 
@@ -28,7 +28,10 @@ def train_salience(
     clusters: DataFrame, settings: Settings, store: Store | None = None, most_clusters: int = MOST_CLUSTERS
 ) -> tuple[StoredModel, int]:
     """Learn from a seeded sample of the clusters that have references. Return the model and the sample's size."""
-    from mdsum_udfs.salience.training import FEWEST_STORIES, train  # Executors have no use for scikit-learn.
+    from mdsum_udfs.methods.coverage.salience.training import (
+        FEWEST_STORIES,
+        train,  # Executors have no use for scikit-learn.
+    )
 
     with_references = clusters.where(F.size("summaries") > 0)
     ids = with_references.select("cluster_id").orderBy(F.xxhash64("cluster_id", F.lit(settings.seed)), "cluster_id")

@@ -4,7 +4,7 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from mdsum_spark.stages.components import connected_components
-from mdsum_spark.store import Store
+from mdsum_spark.stages.store import Store
 from mdsum_udfs.settings import Settings
 
 # Among the articles that share a key, each is a candidate for this many next ones. A key of any frequency thus

@@ -7,14 +7,15 @@ import pandas as pd
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from mdsum_spark.schemas import SUMMARIES
-from mdsum_spark.store import Store
-from mdsum_spark.workers import map_batches, spread
-from mdsum_udfs.cluster import Cluster
+from mdsum_spark.runtime.workers import map_batches, spread
+from mdsum_spark.stages.schemas import SUMMARIES
+from mdsum_spark.stages.store import Store
+from mdsum_udfs.core.cluster import Cluster
+from mdsum_udfs.methods.summarizer import models_needed, summarize_clusters
 from mdsum_udfs.models import model_name
-from mdsum_udfs.models.bundle import bundle_of, read_manifest
+from mdsum_udfs.models.bundle import bundle_of
+from mdsum_udfs.models.manifest import read_manifest
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.summarizer import models_needed, summarize_clusters
 
 # Rough costs, which size the buckets that a run resumes from: a story's sentences, and a chain's pairs.
 _TOKENS_A_CLUSTER = {"encoder": 2500, "order_model": 2200}

@@ -7,11 +7,11 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.types import ArrayType, BooleanType, LongType, StringType
 
-from mdsum_spark.schemas import struct
 from mdsum_spark.stages.read import map_sources
-from mdsum_spark.store import Store
-from mdsum_udfs.errors import UsageError
-from mdsum_udfs.rouge.inputs import Input
+from mdsum_spark.stages.schemas import struct
+from mdsum_spark.stages.store import Store
+from mdsum_udfs.core.errors import UsageError
+from mdsum_udfs.evaluation.inputs import Input
 from mdsum_udfs.settings import Settings
 
 _ROWS = struct(

@@ -8,9 +8,9 @@ import pyarrow as pa
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from mdsum_spark.workers import map_batches
-from mdsum_udfs.refinement.lexical import TERMS, TermWeights, terms_used
+from mdsum_spark.runtime.workers import map_batches
 from mdsum_udfs.settings import Settings
+from mdsum_udfs.vectors.tfidf import TERMS, TermWeights, terms_used
 
 # Every row uses this term, which counts the rows in the same pass.
 _EVERY_ROW = TERMS

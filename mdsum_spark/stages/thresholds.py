@@ -9,16 +9,16 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql.types import DoubleType, IntegerType, StringType, StructField, StructType
 
-from mdsum_spark.schemas import struct
-from mdsum_spark.store import Store
-from mdsum_spark.workers import map_batches
-from mdsum_udfs.batching import run_together
-from mdsum_udfs.cluster import Cluster
+from mdsum_spark.runtime.workers import map_batches
+from mdsum_spark.stages.schemas import struct
+from mdsum_spark.stages.store import Store
+from mdsum_udfs.core.batching import run_together
+from mdsum_udfs.core.cluster import Cluster
+from mdsum_udfs.methods.summarizer import chunks
 from mdsum_udfs.models import embedder
+from mdsum_udfs.papers.huang.thresholds import judge_thresholds
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.summarizer import chunks
 from mdsum_udfs.text.prepare import prepare
-from mdsum_udfs.thresholds import judge_thresholds
 
 _INDICES = ("silhouette", "davies_bouldin", "alone")
 VALIDITY = struct(threshold=DoubleType(), sentences=IntegerType(), **dict.fromkeys(_INDICES, DoubleType()))

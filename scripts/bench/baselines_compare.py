@@ -7,10 +7,10 @@ from functools import partial
 
 from baselines_sumy import SUMY_METHODS, sumy_summarizer
 from harness import print_table, read_jsonl
-from mdsum_udfs.cluster import Cluster
-from mdsum_udfs.rouge import rouge
+from mdsum_udfs.core.cluster import Cluster
+from mdsum_udfs.evaluation.rouge import rouge
+from mdsum_udfs.methods.summarizer import summarize_clusters
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.summarizer import summarize_clusters
 
 METHODS = ("lead", *SUMY_METHODS, "oracle")
 

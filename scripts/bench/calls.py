@@ -39,7 +39,7 @@ def _sumy_summarizer() -> Callable[[dict], str]:
 
 def dataframe(job: str, path: str, options: str) -> None:
     import mdsum_spark
-    from mdsum_spark.session import start_spark
+    from mdsum_spark.runtime.session import start_spark
 
     settings = mdsum_spark.Settings(**json.loads(options))
     corpus = mdsum_spark.read(start_spark(), path)

@@ -11,12 +11,12 @@ from pathlib import Path
 
 
 def run_mdsum(documents: Path, output: Path) -> None:
-    from mdsum_spark.progress import Progress
-    from mdsum_spark.session import session_for
+    from mdsum_spark.runs.kept_tables import FolderStore, read_parquet
+    from mdsum_spark.runs.progress import Progress
+    from mdsum_spark.runtime.session import session_for
     from mdsum_spark.stages.duplicates import find_duplicates
-    from mdsum_spark.store import FolderStore, read_parquet
+    from mdsum_udfs.core.storage import Location
     from mdsum_udfs.settings import Settings
-    from mdsum_udfs.storage import Location
 
     size = sum(file.stat().st_size for file in documents.iterdir())
     with session_for(Namespace(master=None, conf=[], jars=None), Settings(), size) as spark:

@@ -5,9 +5,9 @@ import random
 from collections import Counter
 
 from harness import print_table, read_jsonl
-from mdsum_spark.schemas import ARTICLES
-from mdsum_spark.session import start_spark
+from mdsum_spark.runtime.session import start_spark
 from mdsum_spark.stages.group import ONE_BLOCK, group
+from mdsum_spark.stages.schemas import ARTICLES
 from mdsum_udfs.settings import Settings
 
 NOISE_VOTES = 3

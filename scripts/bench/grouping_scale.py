@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from grouping_quality import b_cubed
 from harness import MDSUM, print_table, time_process
-from mdsum_spark.run_folder import RunFolder
+from mdsum_spark.runs.folder import RunFolder
 
 
 def write_loose_articles(clusters: list[dict], path: Path) -> tuple[int, dict[str, str]]:

@@ -9,7 +9,7 @@ from collections import defaultdict
 import pyarrow.parquet as pq
 
 from harness import print_table
-from mdsum_spark.run_folder import RunFolder
+from mdsum_spark.runs.folder import RunFolder
 
 
 def main() -> None:

@@ -15,7 +15,7 @@ import numpy as np
 import pyarrow.parquet as pq
 
 from harness import ROOT, print_table
-from mdsum_udfs.rouge import rouge
+from mdsum_udfs.evaluation.rouge import rouge
 
 sys.path.append(str(ROOT / "tests"))
 import perl_rouge

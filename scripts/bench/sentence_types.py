@@ -6,8 +6,8 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from mdsum_udfs.cluster import Cluster, Document
-from mdsum_udfs.sentence_types import SENTENCE_TYPES, classify
+from mdsum_udfs.core.cluster import Cluster, Document
+from mdsum_udfs.methods.sentence_types import SENTENCE_TYPES, classify
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.prepare import prepare
 

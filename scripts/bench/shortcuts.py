@@ -5,11 +5,11 @@ import argparse
 import numpy as np
 
 from harness import print_table, read_jsonl
-from mdsum_udfs.cluster import Cluster
+from mdsum_udfs.core.cluster import Cluster
+from mdsum_udfs.evaluation.rouge import rouge
+from mdsum_udfs.methods.summarizer import summarize_clusters
 from mdsum_udfs.models import embedder
-from mdsum_udfs.rouge import rouge
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.summarizer import summarize_clusters
 
 
 def main() -> None:

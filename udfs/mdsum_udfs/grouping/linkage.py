@@ -9,8 +9,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from mdsum_udfs.grouping.profiles import unpack_meaning, unpack_terms
-from mdsum_udfs.refinement.lexical import cosines
 from mdsum_udfs.settings import Settings
+from mdsum_udfs.vectors.tfidf import cosines
 
 Profile = dict[str, Any]
 

@@ -8,10 +8,10 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from mdsum_udfs.models import embedder
-from mdsum_udfs.refinement.lexical import TERMS, TermWeights, Vector, content_terms, vector
-from mdsum_udfs.refinement.words import scan
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text.language import guess_language
+from mdsum_udfs.text.language_guess import guess_language
+from mdsum_udfs.text.scan import scan
+from mdsum_udfs.vectors.tfidf import TERMS, TermWeights, Vector, content_terms, vector
 
 MOST_TERMS = 400
 # A story is told by its rare words, mostly names, more than plain TF-IDF allows.

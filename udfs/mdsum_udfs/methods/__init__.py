@@ -7,7 +7,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import get_args
 
-from mdsum_udfs.errors import UsageError
+from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.settings.paragraphs import STEERED_METHODS
 from mdsum_udfs.settings.summary import MethodName

@@ -6,9 +6,9 @@ from typing import Protocol
 import numpy as np
 from scipy.sparse import csr_array
 
-from mdsum_udfs.arrays import Floats
+from mdsum_udfs.core.arrays import Floats
+from mdsum_udfs.methods.pagerank import pagerank
 from mdsum_udfs.methods.selection import Budget, Selection, costs, take
-from mdsum_udfs.pagerank import pagerank
 from mdsum_udfs.text.prepared import PreparedCluster
 
 PAPER_LENGTH = Budget(sentences=9)

@@ -3,12 +3,12 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from mdsum_udfs.arrays import Floats
-from mdsum_udfs.bags import stem_counts
+from mdsum_udfs.core.arrays import Floats
 from mdsum_udfs.methods.baselines import rank_by_graph
 from mdsum_udfs.methods.selection import Budget, Selection
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.prepared import PreparedCluster
+from mdsum_udfs.vectors.bags import stem_counts
 
 _LINKING_COSINE = 0.1
 

@@ -7,15 +7,15 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from mdsum_udfs.arrays import Floats, owners_of
-from mdsum_udfs.bags import count_pairs, row_of
-from mdsum_udfs.errors import LimitError
+from mdsum_udfs.core.arrays import Floats, owners_of
+from mdsum_udfs.core.errors import LimitError
+from mdsum_udfs.evaluation.rouge.tokenizer import stemmer
 from mdsum_udfs.methods.baselines import choose_greedily
 from mdsum_udfs.methods.selection import Budget, Selection
-from mdsum_udfs.rouge.tokenizer import stemmer
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.language import words
 from mdsum_udfs.text.prepared import PreparedCluster
+from mdsum_udfs.vectors.bags import count_pairs, row_of
 
 _USUAL_LENGTH = Budget(words=260)
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from mdsum_udfs.arrays import Floats
-from mdsum_udfs.bags import row_of, stem_counts
+from mdsum_udfs.core.arrays import Floats
 from mdsum_udfs.methods.baselines import PAPER_LENGTH, choose_greedily
 from mdsum_udfs.methods.selection import Budget, Selection
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.prepared import PreparedCluster
+from mdsum_udfs.vectors.bags import row_of, stem_counts
 
 
 def select(cluster: PreparedCluster, budget: Budget, settings: Settings) -> Selection:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from mdsum_udfs.models.bundle import Kind
+from mdsum_udfs.models.manifest import Kind
 from mdsum_udfs.models.runner import load_runner
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.quotations import straightened

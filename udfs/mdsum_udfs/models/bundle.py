@@ -7,32 +7,16 @@ import hashlib
 import os
 import tempfile
 from pathlib import Path
-from typing import Literal
 
-import msgspec
 from filelock import FileLock
 
-Kind = Literal["encoder", "order_model"]
-MANIFEST = "mdsum-bundle.json"
-INT8_FILE = "int8.onnx"  # missing where the architecture has no such form
+from mdsum_udfs.models.manifest import MANIFEST, Kind
+
 _LAYOUT_VERSION = 3
-
-
-class Manifest(msgspec.Struct, frozen=True):
-    name: str
-    max_tokens: int
-    width: int
-    pad_id: int
-    operations_a_token: int
-    prompt: str = ""
 
 
 def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "mdsum" / "models"
-
-
-def read_manifest(bundle: Path) -> Manifest:
-    return msgspec.json.decode((bundle / MANIFEST).read_bytes(), type=Manifest)
 
 
 def bundle_of(kind: Kind, name: str) -> Path:

@@ -8,9 +8,9 @@ import torch
 import transformers
 from sentence_transformers import SentenceTransformer
 
-from mdsum_udfs.errors import UsageError
-from mdsum_udfs.models.bundle import INT8_FILE, MANIFEST, Kind, Manifest
+from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.models.int8_graph import has_int8_form, int8_graph
+from mdsum_udfs.models.manifest import INT8_FILE, MANIFEST, Kind, Manifest
 from mdsum_udfs.models.torch_network import load_pair_classifier, silence_libraries
 from mdsum_udfs.settings import flag
 

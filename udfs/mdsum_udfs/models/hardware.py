@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from mdsum_udfs.errors import UsageError
+from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.settings import Settings
 
 # The GPU that Spark gave the running task. Set for each task, since one worker serves many.

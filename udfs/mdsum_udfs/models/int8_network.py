@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Encoding
 
-from mdsum_udfs.models.bundle import INT8_FILE
 from mdsum_udfs.models.hardware import Hardware
+from mdsum_udfs.models.manifest import INT8_FILE
 
 
 class Int8Network:

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from mdsum_udfs.models.bundle import INT8_FILE, Kind, bundle_of, read_manifest
+from mdsum_udfs.models.bundle import bundle_of
 from mdsum_udfs.models.hardware import Hardware, choose_hardware
+from mdsum_udfs.models.manifest import INT8_FILE, Kind, read_manifest
 from mdsum_udfs.settings import Settings
 
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ import transformers
 from numpy.typing import NDArray
 from tokenizers import Encoding
 
-from mdsum_udfs.models.bundle import Kind, Manifest
 from mdsum_udfs.models.hardware import Hardware
+from mdsum_udfs.models.manifest import Kind, Manifest
 
 
 def silence_libraries() -> None:

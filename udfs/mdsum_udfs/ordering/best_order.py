@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from mdsum_udfs.arrays import Floats
+from mdsum_udfs.core.arrays import Floats
 
 # The table has a row for each subset.
 MOST_ITEMS = 13

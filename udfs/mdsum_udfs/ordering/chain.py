@@ -1,6 +1,6 @@
 """orderBERT's anchor chain (Huang et al., 3.3.2): each sentence is followed by the one that continues it best."""
 
-from mdsum_udfs.batching import Asking
+from mdsum_udfs.core.batching import Asking
 from mdsum_udfs.ordering.runs import Picks, joined, runs_of, seam
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.prepared import PreparedCluster

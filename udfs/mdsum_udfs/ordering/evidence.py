@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mdsum_udfs.arrays import Floats, Integers, owners_of
-from mdsum_udfs.bags import stem_counts
+from mdsum_udfs.core.arrays import Floats, Integers, owners_of
 from mdsum_udfs.text.prepared import PreparedCluster
+from mdsum_udfs.vectors.bags import stem_counts
 
 
 class Weights(NamedTuple):

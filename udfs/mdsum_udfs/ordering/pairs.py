@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from random import Random
 from typing import NamedTuple
 
-from mdsum_udfs.cluster import Cluster
+from mdsum_udfs.core.cluster import Cluster
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.prepare import prepare
 from mdsum_udfs.text.prepared import PreparedCluster

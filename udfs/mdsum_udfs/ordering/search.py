@@ -5,8 +5,8 @@ from itertools import permutations
 
 import numpy as np
 
-from mdsum_udfs.arrays import Floats
-from mdsum_udfs.batching import Asking
+from mdsum_udfs.core.arrays import Floats
+from mdsum_udfs.core.batching import Asking
 from mdsum_udfs.ordering.best_order import MOST_ITEMS, best_order
 from mdsum_udfs.ordering.evidence import Evidence
 from mdsum_udfs.ordering.runs import Picks, Run, joined, runs_of, seam

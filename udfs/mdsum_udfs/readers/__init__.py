@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import pyarrow as pa
 
-from mdsum_udfs.errors import UsageError
+from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.readers.source import BadRecordError, Entry, Source, column_key
 
 Parsed = TypeVar("Parsed")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from mdsum_udfs.errors import UsageError
+from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.readers import Rejected, Row, read_rows
 from mdsum_udfs.readers.records import RecordReader
 from mdsum_udfs.readers.source import BadRecordError, Source, column_key

@@ -10,9 +10,9 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
-from mdsum_udfs.errors import UsageError
+from mdsum_udfs.core.errors import UsageError
+from mdsum_udfs.core.storage import Location, is_hidden
 from mdsum_udfs.readers.source import DECOMPRESSORS, Source
-from mdsum_udfs.storage import Location, is_hidden
 
 _FORMATS = {
     **dict.fromkeys((".jsonl", ".ndjson"), "jsonl"),

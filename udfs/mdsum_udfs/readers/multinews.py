@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from mdsum_udfs.errors import UsageError
+from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.readers.source import Entry, Source, lines_of, open_text
 
 _SEPARATOR = re.compile(r"\|{5}|story_separator_special_tag")

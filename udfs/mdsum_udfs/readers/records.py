@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from mdsum_udfs.cluster import document_id
+from mdsum_udfs.core.cluster import document_id
 from mdsum_udfs.readers import multinews
 from mdsum_udfs.readers.source import BadRecordError, column_key
 from mdsum_udfs.readers.values import as_date, as_label, as_list, as_text, as_texts, is_missing

@@ -11,8 +11,8 @@ from typing import IO, Any, NamedTuple
 
 import pyarrow as pa
 
-from mdsum_udfs.errors import UsageError
-from mdsum_udfs.storage import Location
+from mdsum_udfs.core.errors import UsageError
+from mdsum_udfs.core.storage import Location
 
 MAX_RECORD_CHARACTERS = 100_000_000
 DECOMPRESSORS: dict[str, Callable[[Any], Any]] = {

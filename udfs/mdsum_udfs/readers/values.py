@@ -11,7 +11,7 @@ from typing import Any
 
 from dateutil import parser
 
-from mdsum_udfs.errors import UsageError
+from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.readers.source import BadRecordError, check_decoded
 
 _NO_DATE = {"", "-", "na", "n/a", "nan", "nat", "none", "null", "unknown"}

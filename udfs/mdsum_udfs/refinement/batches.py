@@ -5,17 +5,17 @@ from typing import Any
 
 import pyarrow as pa
 
-from mdsum_udfs.batching import run_together
-from mdsum_udfs.cluster import Cluster
+from mdsum_udfs.core.batching import run_together
+from mdsum_udfs.core.cluster import Cluster
+from mdsum_udfs.dedup import minhash
 from mdsum_udfs.models import embedder
-from mdsum_udfs.refinement import minhash
 from mdsum_udfs.refinement.evidence import find_marks
 from mdsum_udfs.refinement.knowledge import Knowledge
-from mdsum_udfs.refinement.lexical import TermWeights
 from mdsum_udfs.refinement.rules import judge
 from mdsum_udfs.refinement.story import Repeat, Story
-from mdsum_udfs.refinement.words import scan
 from mdsum_udfs.settings import Settings
+from mdsum_udfs.text.scan import scan
+from mdsum_udfs.vectors.tfidf import TermWeights
 
 _TEXT, _INT, _LONG = pa.string(), pa.int32(), pa.int64()
 _PLACE = {"position": _INT, "doc_id": _TEXT}

@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from mdsum_udfs.arrays import distinct
+from mdsum_udfs.core.arrays import distinct
+from mdsum_udfs.dedup.shingles import contains, shingles
 from mdsum_udfs.refinement.passages import find_passages
-from mdsum_udfs.refinement.shingles import contains, shingles
-from mdsum_udfs.refinement.words import Hashes, scan
+from mdsum_udfs.text.scan import Hashes, scan
 
 # A mark is boilerplate if it stands in this many clusters, and is stray in most.
 LEAST_CLUSTERS = 3

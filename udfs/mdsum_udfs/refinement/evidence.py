@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mdsum_udfs.refinement import lexical
-from mdsum_udfs.refinement.lexical import NO_TERM
-from mdsum_udfs.refinement.shingles import contains
+from mdsum_udfs.dedup.shingles import contains
 from mdsum_udfs.refinement.story import Story, Text, comparable_parts
-from mdsum_udfs.refinement.words import Hashes
+from mdsum_udfs.text.scan import Hashes
+from mdsum_udfs.vectors import tfidf
+from mdsum_udfs.vectors.tfidf import NO_TERM
 
 _KEY_TERMS = 20
 _LEAST_SUPPORT = 0.12
@@ -67,7 +67,7 @@ def _key_terms(texts: list[Text], is_first: list[NDArray[np.bool_]]) -> Hashes:
         for text, first in zip(texts, is_first, strict=True)
     ]
     terms = np.sort(np.concatenate(counted))
-    terms_used, values = lexical.vector(terms[1:][terms[1:] == terms[:-1]], texts[0].weights)  # those that recur
+    terms_used, values = tfidf.vector(terms[1:][terms[1:] == terms[:-1]], texts[0].weights)  # those that recur
     return np.sort(terms_used[np.argsort(-values, kind="stable")[:_KEY_TERMS]])
 
 
@@ -76,7 +76,7 @@ def _support(texts: list[Text]) -> dict[Text, float]:
     support: dict[Text, float] = {}
     if any(len(text.template_sample) for text in texts):
         for part in comparable_parts([text for text in texts if text.length]):
-            cosines = lexical.cosines([text.vector for text in part])
+            cosines = tfidf.cosines([text.vector for text in part])
             best = np.where(cosines < _COPY_COSINE, cosines, -1).max(axis=1).tolist()
             support |= {text: cosine for text, cosine in zip(part, best, strict=True) if cosine >= 0}
     return support

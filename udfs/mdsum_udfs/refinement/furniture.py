@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from mdsum_udfs.refinement.words import Hashes, Vocabulary
+from mdsum_udfs.text.scan import Hashes, Vocabulary
 
 _WORDS = """
     access account ad adblock ads advertisement advertising alerts app archive archived archives article articles

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from mdsum_udfs.refinement.boilerplate import Boilerplate
-from mdsum_udfs.refinement.words import scan
+from mdsum_udfs.text.scan import scan
 
 
 @dataclass(frozen=True)

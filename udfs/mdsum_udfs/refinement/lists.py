@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from mdsum_udfs.errors import UsageError
+from mdsum_udfs.core.errors import UsageError
+from mdsum_udfs.core.storage import Location
 from mdsum_udfs.readers import read_table
 from mdsum_udfs.readers.files import find_sources
 from mdsum_udfs.readers.source import BadRecordError, check_decoded, open_text
 from mdsum_udfs.refinement.boilerplate import Entry
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.storage import Location
 
 TABLE_FILE = "boilerplate.csv"
 

@@ -11,10 +11,10 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from mdsum_udfs.arrays import distinct
-from mdsum_udfs.refinement.shingles import fingerprint, holds
-from mdsum_udfs.refinement.words import PARAGRAPH_BREAK, SENTENCE_BREAK, Hashes, Words, scan
+from mdsum_udfs.core.arrays import distinct
+from mdsum_udfs.dedup.shingles import fingerprint, holds
 from mdsum_udfs.text import abbreviations
+from mdsum_udfs.text.scan import PARAGRAPH_BREAK, SENTENCE_BREAK, Hashes, Words, scan
 
 
 class Passages(NamedTuple):

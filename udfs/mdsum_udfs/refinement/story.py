@@ -8,16 +8,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mdsum_udfs.arrays import distinct
-from mdsum_udfs.cluster import Cluster, Document
-from mdsum_udfs.refinement import lexical
+from mdsum_udfs.core.arrays import distinct
+from mdsum_udfs.core.cluster import Cluster, Document
+from mdsum_udfs.dedup.shingles import fingerprint, shingles
 from mdsum_udfs.refinement.furniture import is_furniture
-from mdsum_udfs.refinement.lexical import TermWeights, Vector
 from mdsum_udfs.refinement.passages import Passages, find_passages
-from mdsum_udfs.refinement.shingles import fingerprint, shingles
-from mdsum_udfs.refinement.words import Hashes, scan
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text.language import guess_language
+from mdsum_udfs.text.language_guess import guess_language
+from mdsum_udfs.text.scan import Hashes, scan
+from mdsum_udfs.vectors import tfidf
+from mdsum_udfs.vectors.tfidf import TermWeights, Vector
 
 # Templates are found by a sample of their shingles. A longer page has room to be found as a near copy.
 TEMPLATE_SAMPLE = 24
@@ -90,11 +90,11 @@ class Text:
 
     @cached_property
     def terms(self) -> Hashes:
-        return lexical.content_terms(self.words, self.language)
+        return tfidf.content_terms(self.words, self.language)
 
     @cached_property
     def vector(self) -> Vector:
-        return lexical.vector(self.terms, self.weights)
+        return tfidf.vector(self.terms, self.weights)
 
     @cached_property
     def is_furniture(self) -> NDArray[np.bool_]:
@@ -161,4 +161,4 @@ def comparable_parts(texts: list[Text]) -> list[list[Text]]:
 def closeness(text: Text, others: Sequence[Text]) -> float:
     """The highest lexical cosine between a text and any of `others`."""
     sample = others[:: max(1, len(others) // 20)]
-    return max((lexical.cosine(text.vector, other.vector) for other in sample), default=0.0)
+    return max((tfidf.cosine(text.vector, other.vector) for other in sample), default=0.0)

@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 import msgspec
 
-from mdsum_udfs.errors import UsageError
+from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.settings.coverage import CoverageOptions
 from mdsum_udfs.settings.evaluation import EvaluationOptions, PredictionOptions
 from mdsum_udfs.settings.grouping import GroupingOptions

@@ -2,7 +2,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from mdsum_udfs.errors import UsageError
+from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.settings.option import Section, option
 
 RougeMode = Literal["rouge-score", "perl", "multi-news", "duc", "duc-2004"]

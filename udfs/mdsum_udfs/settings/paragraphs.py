@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from mdsum_udfs.errors import UsageError
+from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.settings.option import Section, option
 
 SentenceType = Literal["main", "elaboration", "background", "prospective", "opinion"]

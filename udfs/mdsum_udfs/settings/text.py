@@ -1,5 +1,6 @@
 from dataclasses import dataclass
 
+from mdsum_udfs.core.languages import language_code
 from mdsum_udfs.settings.option import Section, option
 
 
@@ -12,6 +13,4 @@ class TextOptions(Section):
 
     def check(self) -> None:
         if self.language is not None:
-            from mdsum_udfs.text.language import language_code  # Its libraries would slow every `--help`.
-
             language_code(self.language)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from mdsum_udfs.arrays import distinct
-from mdsum_udfs.cluster import Cluster
+from mdsum_udfs.core.arrays import distinct
+from mdsum_udfs.core.cluster import Cluster
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,7 +22,7 @@ def select(cluster: PreparedCluster, budget: Budget, settings: Settings) -> Sele
     expected = expected_counts(cluster.prose, concepts, sentence_weights(cluster.prose, concepts))
     typical_words: float = TYPICAL_WORDS
     if settings.salience_model is not None:
-        from mdsum_udfs.salience.model import load_model  # It builds on this package.
+        from mdsum_udfs.methods.coverage.salience.model import load_model  # It builds on this package.
 
         model = load_model(settings.salience_model)
         expected = model.expected_counts(cluster, concepts, expected)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from mdsum_udfs.arrays import Floats, Integers, distinct
+from mdsum_udfs.core.arrays import Floats, Integers, distinct
 from mdsum_udfs.text.prepared import Prose
 
 # docs/coverage.md explains each constant and measures what it is worth.

@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from mdsum_udfs.arrays import Floats, Integers, distinct
+from mdsum_udfs.core.arrays import Floats, Integers, distinct
 from mdsum_udfs.methods.coverage.concepts import Concepts
 from mdsum_udfs.methods.coverage.questions import match_questions
 from mdsum_udfs.methods.coverage.search import DRAWS_AN_EXCHANGE, MOST_COMPARED, Problem, poisson_gains, search
 from mdsum_udfs.methods.coverage.speakers import introductions
 from mdsum_udfs.methods.selection import Budget, Selection, costs, take
-from mdsum_udfs.sentence_types import type_weights
+from mdsum_udfs.methods.sentence_types import type_weights
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.language import UNSPACED_LANGUAGES
 from mdsum_udfs.text.opening import opening_scores

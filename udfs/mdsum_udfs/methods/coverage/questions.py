@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mdsum_udfs.arrays import Floats
+from mdsum_udfs.core.arrays import Floats
 from mdsum_udfs.text.language import get_language
 from mdsum_udfs.text.prepared import PreparedCluster
 

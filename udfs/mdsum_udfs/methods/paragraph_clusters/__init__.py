@@ -7,7 +7,7 @@ from mdsum_udfs.methods.paragraph_clusters.conjunctions import leading_conjuncti
 from mdsum_udfs.methods.paragraph_clusters.terms import Terms, count_terms
 from mdsum_udfs.methods.paragraph_clusters.weights import Labels, add_rows, rank_rows, weigh_sentences
 from mdsum_udfs.methods.selection import Budget, Selection, take
-from mdsum_udfs.sentence_types import classify
+from mdsum_udfs.methods.sentence_types import classify
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.settings.paragraphs import SentenceType
 from mdsum_udfs.text.prepared import PreparedCluster

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from mdsum_udfs import japanese
-from mdsum_udfs.arrays import Floats, owners_of
-from mdsum_udfs.bags import count_pairs
-from mdsum_udfs.lexicon import commonest_part_of_speech
+from mdsum_udfs.core.arrays import Floats, owners_of
+from mdsum_udfs.text import japanese
 from mdsum_udfs.text.language import get_language
+from mdsum_udfs.text.lexicon import commonest_part_of_speech
 from mdsum_udfs.text.prepared import PreparedCluster
+from mdsum_udfs.vectors.bags import count_pairs
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from mdsum_udfs.arrays import Floats
-from mdsum_udfs.bags import count_pairs
+from mdsum_udfs.core.arrays import Floats
 from mdsum_udfs.methods.paragraph_clusters.terms import Terms, divide, inverse_frequency
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.prepared import PreparedCluster
+from mdsum_udfs.vectors.bags import count_pairs
 
 Labels = NDArray[np.int64]
 

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from mdsum_udfs.arrays import Floats
-from mdsum_udfs.batching import Asking
+from mdsum_udfs.core.arrays import Floats
+from mdsum_udfs.core.batching import Asking
 from mdsum_udfs.methods.selection import Budget, Selection, take
 from mdsum_udfs.methods.synonym_graph.graph import occurrences, sentence_ranks
-from mdsum_udfs.sentence_groups import Labels, hierarchical_groups, kmeans_groups
+from mdsum_udfs.methods.synonym_graph.sentence_groups import Labels, hierarchical_groups, kmeans_groups
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.prepared import PreparedCluster
 

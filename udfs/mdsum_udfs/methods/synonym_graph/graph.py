@@ -8,11 +8,11 @@ import xxhash
 from numpy.typing import NDArray
 from scipy import sparse
 
-from mdsum_udfs import lexicon
-from mdsum_udfs.arrays import Floats
-from mdsum_udfs.errors import UsageError
-from mdsum_udfs.pagerank import pagerank
+from mdsum_udfs.core.arrays import Floats
+from mdsum_udfs.core.errors import UsageError
+from mdsum_udfs.methods.pagerank import pagerank
 from mdsum_udfs.settings import Settings
+from mdsum_udfs.text import lexicon
 from mdsum_udfs.text.prepared import PreparedCluster
 
 _PENN_TAGS = {"NN": "noun", "VB": "verb", "JJ": "adjective"}

@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from mdsum_udfs.core.storage import Location
 from mdsum_udfs.ordering.training.recipes import Recipe
-from mdsum_udfs.storage import Location
 from mdsum_udfs.text.quotations import straightened
 
 # Rows are sorted by length within a window of this many.

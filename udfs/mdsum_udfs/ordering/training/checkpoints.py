@@ -6,8 +6,8 @@ import msgspec
 import safetensors.torch
 import torch
 
-from mdsum_udfs.errors import UsageError
-from mdsum_udfs.storage import Location
+from mdsum_udfs.core.errors import UsageError
+from mdsum_udfs.core.storage import Location
 
 FORMAT_VERSION = 1
 

@@ -6,7 +6,7 @@ import torch
 import transformers
 from torch.nn import functional
 
-from mdsum_udfs.errors import UsageError
+from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.models.torch_network import silence_libraries
 from mdsum_udfs.ordering.training.batches import Batch
 from mdsum_udfs.ordering.training.recipes import Recipe

@@ -14,14 +14,14 @@ from typing import Any, NamedTuple
 import torch
 from tokenizers import Tokenizer
 
-from mdsum_udfs.errors import UsageError
+from mdsum_udfs.core.errors import UsageError
+from mdsum_udfs.core.storage import Location
 from mdsum_udfs.models.hardware import choose_hardware
 from mdsum_udfs.ordering.training.batches import WINDOW, Batch, batches_of, count_pairs, windows
 from mdsum_udfs.ordering.training.checkpoints import FORMAT_VERSION, State, load_checkpoint, save_checkpoint
 from mdsum_udfs.ordering.training.network import log_odds, loss_of, prefers_true_order, start_model
 from mdsum_udfs.ordering.training.recipes import recipe_of
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.storage import Location
 
 CHECKPOINT_SECONDS = 120
 _WARM_UP = 0.04

@@ -6,7 +6,7 @@ SBERT is a generator: `vectors = yield texts`.
 
 from collections.abc import Callable
 
-from mdsum_udfs.batching import Asking, finished
+from mdsum_udfs.core.batching import Asking, finished
 from mdsum_udfs.refinement.knowledge import Knowledge
 from mdsum_udfs.refinement.rules import (
     across_clusters,

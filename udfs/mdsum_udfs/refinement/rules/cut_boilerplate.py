@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from mdsum_udfs.dedup.shingles import contains, fingerprint
 from mdsum_udfs.refinement.boilerplate import Boilerplate
 from mdsum_udfs.refinement.knowledge import Knowledge
-from mdsum_udfs.refinement.shingles import contains, fingerprint
 from mdsum_udfs.refinement.story import Cut, Removal, Story, Text
-from mdsum_udfs.refinement.words import PARAGRAPH_BREAK
 from mdsum_udfs.settings import Settings
+from mdsum_udfs.text.scan import PARAGRAPH_BREAK
 
 _LEAST_PLAIN_WORDS = 8
 _LEAST_WORDS_LEFT = 5

@@ -6,11 +6,11 @@ Texts are taken longest first, and each is compared only with those kept, so cop
 import numpy as np
 from numba import njit
 
+from mdsum_udfs.dedup.minhash import is_copy
 from mdsum_udfs.refinement.knowledge import Knowledge
-from mdsum_udfs.refinement.minhash import is_copy
 from mdsum_udfs.refinement.story import Removal, Story
-from mdsum_udfs.refinement.words import Hashes
 from mdsum_udfs.settings import Settings
+from mdsum_udfs.text.scan import Hashes
 
 
 def apply(story: Story, knowledge: Knowledge, settings: Settings) -> list[Removal]:

@@ -7,12 +7,12 @@ speaks against it too, and each such sign raises the similarity that it needs in
 import numpy as np
 from numpy.typing import NDArray
 
-from mdsum_udfs.batching import Asking
-from mdsum_udfs.refinement import lexical
+from mdsum_udfs.core.batching import Asking
 from mdsum_udfs.refinement.knowledge import Knowledge
 from mdsum_udfs.refinement.story import Removal, Story, Text, comparable_parts
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text.language import guess_language
+from mdsum_udfs.text.language_guess import guess_language
+from mdsum_udfs.vectors import tfidf
 
 # The most that each sign adds to the similarity needed.
 _OUTVOTED = 0.12  # the other documents agree with each other
@@ -50,7 +50,7 @@ def _judge(texts: list[Text], settings: Settings) -> Asking[str, list[Removal]]:
     reach = _SBERT_WEIGHT * _SBERT_NEUTRAL if settings.sbert_filter else 0
     if len(texts) == 2 and needed.max() <= 0:
         return []
-    cosines = lexical.cosines([text.vector for text in texts])
+    cosines = tfidf.cosines([text.vector for text in texts])
     needed += _OUTVOTED * np.minimum(_agreement(cosines) / _FULL_AGREEMENT, 1)
     np.fill_diagonal(cosines, -1)
     similarity = cosines.max(axis=1).astype(float)

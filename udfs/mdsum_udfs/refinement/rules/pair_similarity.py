@@ -1,6 +1,6 @@
 """The paper's SBERT filter: a cluster of two documents goes whole if they are too unlike, or identical."""
 
-from mdsum_udfs.batching import Asking
+from mdsum_udfs.core.batching import Asking
 from mdsum_udfs.refinement.knowledge import Knowledge
 from mdsum_udfs.refinement.story import Removal, Story
 from mdsum_udfs.settings import Settings

@@ -1,0 +1,71 @@
+"""`mdsum evaluate`: scores one system, or compares several."""
+
+from argparse import ArgumentParser, Namespace
+
+from mdsum_spark.cli.closing_table import evaluation_lines
+from mdsum_spark.cli.commands import add_job_arguments
+from mdsum_spark.cli.job import open_job
+from mdsum_spark.runs.folder import RunFolder, is_run_folder
+from mdsum_spark.runs.steps.evaluate import publish_comparison, publish_scores
+from mdsum_spark.stages.systems import join_systems
+from mdsum_udfs.core.errors import UsageError
+from mdsum_udfs.core.storage import Location, is_remote
+from mdsum_udfs.evaluation.inputs import Input, open_predictions, open_references
+from mdsum_udfs.settings import Settings
+from mdsum_udfs.settings.evaluation import EvaluationOptions, PredictionOptions
+from mdsum_udfs.settings.paragraphs import ExtractOptions
+from mdsum_udfs.settings.reading import ReadingOptions
+from mdsum_udfs.settings.text import TextOptions
+
+SECTIONS = (EvaluationOptions, ExtractOptions, PredictionOptions, ReadingOptions, TextOptions)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_job_arguments(parser, "one for each system: a run folder, a table, or a text file with a summary a line")
+    parser.add_argument(
+        "--references",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="PATH",
+        help="a table or a text file for each set of references (default: those in the first INPUT)",
+    )
+
+
+def main(arguments: Namespace, settings: Settings) -> int:
+    names, reference_paths = arguments.inputs, arguments.references
+    if repeated := next((name for name in names if names.count(name) > 1), None):
+        raise UsageError(f"{repeated} is given twice")
+    # The job checks and fingerprints every file that is read.
+    arguments.inputs = [*names, *reference_paths]
+    if not any(map(is_remote, arguments.inputs)):
+        _open(names, reference_paths, settings)  # so that a wrong column fails before Spark starts
+    with open_job(arguments, settings, reads_corpus=False) as job:
+        with job.stage("read"):
+            systems, rows = join_systems(job.spark, *_open(names, reference_paths, settings), settings, job.store)
+        with job.stage("evaluate"):
+            if len(systems) == 1:
+                metrics = publish_scores(job, systems[0])
+            else:
+                metrics = publish_comparison(job, dict(zip(names, systems, strict=True)))
+            if metrics is None:
+                raise UsageError("no prediction has a reference: give --references")
+            job.counts["not_scored"] = rows - metrics["count"]
+    print(evaluation_lines(metrics))
+    return 0
+
+
+def _open(names: list[str], reference_paths: list[str], settings: Settings) -> tuple[list[Input], list[Input]]:
+    systems = [open_predictions(_table_of(name), settings, has_references=bool(reference_paths)) for name in names]
+    if not (reference_paths or systems[0].reference_keys or settings.extracts or settings.answers):
+        raise UsageError(f"{names[0]} holds no references: give --references, or name a column with --summary-column")
+    return systems, [open_references(path, settings) for path in reference_paths]
+
+
+def _table_of(path: str) -> str:
+    if not is_run_folder(Location.of(path)):
+        return path
+    run = RunFolder(path)
+    if not run.has("summaries"):
+        raise UsageError(f"{path} is a run with no summaries in it")
+    return str(run.folder / "summaries")

@@ -1,0 +1,59 @@
+"""Turns sections of the settings into command-line flags, and flags and TOML files into settings."""
+
+import argparse
+import tomllib
+from collections.abc import Sequence
+from typing import Any, get_args
+
+from mdsum_udfs.core.errors import UsageError
+from mdsum_udfs.settings import Preset, Settings, choices_of, flag, options_of, type_of
+from mdsum_udfs.settings.option import Option, Section
+
+# Keeps settings apart from a command's own arguments.
+_PREFIX = "setting:"
+
+
+def add_setting_flags(parser: argparse.ArgumentParser, sections: Sequence[type[Section]]) -> None:
+    if not sections:
+        return
+    parser.add_argument("--config", metavar="FILE.toml", help="options by name; flags win over it")
+    _add(parser, "preset", f"{' | '.join(get_args(Preset))}: the best measured, Huang et al., or no neural model")
+    _add(parser, "seed", "of everything random (default: 0)")
+    for section in sections:
+        group = parser.add_argument_group(section.__doc__)
+        for name, option in options_of(section).items():
+            _add(group, name, _describe(name, option))
+
+
+def settings_from(arguments: argparse.Namespace) -> Settings:
+    """Takes the settings' flags out of `arguments`."""
+    given = vars(arguments)
+    flags = {name.removeprefix(_PREFIX): given.pop(name) for name in list(given) if name.startswith(_PREFIX)}
+    return Settings.of(**(read_config(given["config"]) if given.get("config") else {}) | flags)
+
+
+def read_config(path: str) -> dict[str, Any]:
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            return {name.replace("-", "_"): value for name, value in tomllib.loads(file.read()).items()}
+    except (OSError, ValueError) as error:
+        raise UsageError(f"--config {path} cannot be read: {error}") from None
+
+
+def _add(parser: Any, name: str, description: str) -> None:
+    is_switch = bool in (type_of(name), *get_args(type_of(name)))
+    shape = {"action": argparse.BooleanOptionalAction} if is_switch else {"metavar": name.rpartition("_")[2].upper()}
+    parser.add_argument(
+        flag(name), dest=_PREFIX + name, default=argparse.SUPPRESS, help=description.replace("%", "%%"), **shape
+    )
+
+
+def _describe(name: str, option: Option) -> str:
+    values = {"default": option.default} | option.presets
+    shown = "; ".join(
+        f"{preset}: {','.join(map(str, value)) if isinstance(value, tuple) else value}"
+        for preset, value in values.items()
+        if value is not None
+    )
+    choices = " | ".join(choices_of(type_of(name)))
+    return option.help + (f": {choices}" if choices else "") + (f" ({shown})" if shown else "")

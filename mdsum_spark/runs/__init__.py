@@ -1,0 +1,1 @@
+"""A job, its claim, its kept tables, the run folder and its format."""

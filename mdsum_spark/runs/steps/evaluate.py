@@ -1,0 +1,48 @@
+"""Scores summaries, and publishes `scores/` and `metrics.json`."""
+
+from functools import reduce
+from typing import Any
+
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from mdsum_spark.runs.job import Job
+from mdsum_spark.stages.evaluate import aggregate, evaluate
+from mdsum_spark.stages.extract_scores import score_extracts
+from mdsum_udfs.evaluation.report import compare_systems
+from mdsum_udfs.settings import Settings
+
+
+def score_run(job: Job, summaries: DataFrame) -> dict[str, Any] | None:
+    """Publish `scores/` and `metrics.json` for a table of `schemas.SUMMARIES`, unless nothing can be scored."""
+    with job.stage("evaluate"):
+        kept = summaries.where(F.col("status") != "removed")
+        return publish_scores(job, kept.withColumnRenamed("summary", "prediction"))
+
+
+def _score(predictions: DataFrame, settings: Settings) -> DataFrame:
+    scores = evaluate(predictions, settings)
+    if settings.extracts or settings.answers:
+        extracts = score_extracts(predictions.select("cluster_id", F.col("prediction").alias("summary")), settings)
+        scores = scores.join(extracts, "cluster_id", "outer")
+    return scores
+
+
+def publish_scores(job: Job, predictions: DataFrame) -> dict[str, Any] | None:
+    scores = job.store.keep("scores", _score(predictions, job.settings))
+    return _publish(job, scores, aggregate(scores, job.settings))
+
+
+def publish_comparison(job: Job, systems: dict[str, DataFrame]) -> dict[str, Any] | None:
+    each = (_score(frame, job.settings).select(F.lit(name).alias("system"), "*") for name, frame in systems.items())
+    scores = job.store.keep("scores", reduce(lambda first, second: first.unionByName(second), each))
+    return _publish(job, scores, compare_systems(scores.toPandas(), list(systems), job.settings))
+
+
+def _publish(job: Job, scores: DataFrame, metrics: dict[str, Any]) -> dict[str, Any] | None:
+    if not metrics["count"]:
+        return None
+    job.publish("scores", scores)
+    job.write_json("metrics.json", metrics)
+    job.counts |= {"scored": metrics["count"], "empty_predictions": metrics.get("empty", 0)}
+    return metrics

@@ -1,0 +1,1 @@
+"""The session, shipping, workers and GraphFrames: all that needs a SparkContext."""

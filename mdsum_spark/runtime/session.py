@@ -1,0 +1,168 @@
+"""Starts Spark with defaults that suit text and models. Whatever the user configured wins."""
+
+import contextlib
+import os
+import shutil
+import sys
+import tempfile
+from argparse import Namespace
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Literal
+
+import psutil
+import pyspark
+from pyspark.sql import SparkSession
+
+from mdsum_spark.runtime import context, graphframes
+from mdsum_udfs.core.errors import UsageError
+from mdsum_udfs.core.storage import use_hadoop_options
+from mdsum_udfs.settings import Settings
+
+_DEFAULTS = {
+    "spark.log.level": "ERROR",
+    "spark.ui.showConsoleProgress": "false",
+    # A row is a whole story, so Spark's batch sizes, made for narrow rows, would fill the memory.
+    "spark.sql.execution.arrow.maxRecordsPerBatch": "1024",
+    "spark.sql.execution.arrow.maxBytesPerBatch": "32m",
+    "spark.sql.parquet.columnarReaderBatchSize": "512",
+    "spark.hadoop.parquet.block.size": str(16 << 20),
+    "spark.sql.files.maxPartitionBytes": "32m",
+    "spark.sql.execution.arrow.pyspark.enabled": "true",
+    "spark.sql.session.timeZone": "UTC",
+}
+_LOCAL_DEFAULTS = {
+    "spark.driver.bindAddress": "127.0.0.1",
+    "spark.driver.host": "127.0.0.1",
+    "spark.ui.enabled": "false",
+    # Each batch of texts is small, and the tokenizer's own threads would fight the other tasks.
+    "spark.executorEnv.TOKENIZERS_PARALLELISM": "false",
+    "spark.executorEnv.OPENBLAS_NUM_THREADS": "1",
+}
+# For a handful of stories, planning, compiling and a second worker's imports take longer than the work.
+_TINY_DEFAULTS = {
+    "spark.sql.shuffle.partitions": "1",
+    "spark.sql.adaptive.enabled": "false",
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+}
+_TASK_ATTEMPTS = 3
+_TINY_INPUT_BYTES = 128 << 10
+_BRIEF_INPUT_BYTES = 128 << 20
+
+# A brief run is too short to repay the JVM's optimizing compiler. A tiny one does not repay a second core either.
+Size = Literal["tiny", "brief", "long"]
+
+
+def is_submitted() -> bool:
+    return "PYSPARK_GATEWAY_PORT" in os.environ
+
+
+def size_of(input_bytes: int, scores_pairs: bool) -> Size:
+    """An order model takes seconds a story, so no input is tiny to it."""
+    if input_bytes < _TINY_INPUT_BYTES and not scores_pairs:
+        return "tiny"
+    return "brief" if input_bytes < _BRIEF_INPUT_BYTES else "long"
+
+
+def start_spark(
+    master: str | None = None, options: Mapping[str, str] | None = None, *, size: Size = "long", log: Path | None = None
+) -> SparkSession:
+    """The active session, or a new one."""
+    spark = SparkSession.getActiveSession() or _new_session(master, dict(options or {}), size, log)
+    use_hadoop_options(context.hadoop_options(spark))
+    return spark
+
+
+@contextlib.contextmanager
+def session_for(arguments: Namespace, settings: Settings, size: Size) -> Iterator[SparkSession]:
+    """The session of one command. One that was already running is used as it is, and left running."""
+    if SparkSession.getActiveSession():
+        yield start_spark()
+        return
+    options = dict(arguments.conf)
+    if arguments.jars:
+        options["spark.jars"] = arguments.jars
+    elif settings.components == "graphframes" and not is_submitted():
+        packages = (options.get("spark.jars.packages"), graphframes.packages(pyspark.__version__))
+        options["spark.jars.packages"] = ",".join(filter(None, packages))
+    descriptor, log = tempfile.mkstemp(prefix="mdsum-spark-", suffix=".log")
+    os.close(descriptor)
+    keeps_log = False
+    try:
+        with start_spark(arguments.master, options, size=size, log=Path(log)) as spark:
+            yield spark
+    except Exception as error:
+        keeps_log = not isinstance(error, UsageError) and not is_submitted()
+        if keeps_log:
+            error.add_note(f"Spark's log is {log}")
+        raise
+    finally:
+        if not keeps_log:
+            os.remove(log)
+
+
+def _new_session(master: str | None, options: dict[str, str], size: Size, log: Path | None) -> SparkSession:
+    if master:
+        options["spark.master"] = master
+    if is_submitted():
+        conf = context.launch_jvm({})
+    else:
+        _require_java()
+        with _errors_to(log):
+            conf = context.launch_jvm(_jvm_options(size) | options)
+    conf.setAll(list(options.items()))
+    defaults = dict(_DEFAULTS)
+    master = conf.get("spark.master") or "local[*]"
+    if context.is_local_master(master):
+        threads = master.removeprefix("local").strip("[]") or "1"
+        if size == "tiny" and threads == "*":
+            threads = "1"
+        # Plain local mode gives up at the first lost Python worker.
+        conf.setMaster(master if "," in threads else f"local[{threads},{_TASK_ATTEMPTS}]")
+        count = int(threads) if threads.isdigit() else os.cpu_count() or 1
+        defaults |= (
+            _LOCAL_DEFAULTS
+            | {"spark.sql.shuffle.partitions": str(4 * count)}
+            | (_TINY_DEFAULTS if size == "tiny" else {})
+        )
+        if os.environ.setdefault("PYSPARK_PYTHON", sys.executable) == sys.executable and not is_submitted():
+            defaults["spark.python.daemon.module"] = "mdsum_spark.runtime.daemon"
+    for key, value in defaults.items():
+        conf.setIfMissing(key, value)
+    return SparkSession.builder.config(conf=conf).getOrCreate()
+
+
+def _jvm_options(size: Size) -> dict[str, str]:
+    gigabytes = min(max(psutil.virtual_memory().total // 4 >> 30, 1), 32)
+    return {
+        "spark.app.name": "mdsum",
+        "spark.driver.memory": f"{gigabytes}g",
+        "spark.driver.defaultJavaOptions": "-XX:+UseParallelGC"
+        + ("" if size == "long" else " -XX:TieredStopAtLevel=1"),
+    }
+
+
+def _require_java() -> None:
+    home = os.environ.get("JAVA_HOME")
+    if not shutil.which("java", path=f"{home}/bin" if home else None):
+        raise UsageError(
+            "Spark needs Java 17 or 21: install it (apt install openjdk-17-jre-headless, or brew install openjdk@17), "
+            "or point JAVA_HOME at it"
+        )
+
+
+@contextlib.contextmanager
+def _errors_to(log: Path | None) -> Iterator[None]:
+    """A process started inside this block writes its standard error to `log` for life."""
+    if log is None:
+        yield
+        return
+    original = os.dup(2)
+    try:
+        with log.open("ab") as file:
+            os.dup2(file.fileno(), 2)
+        yield
+    finally:
+        os.dup2(original, 2)
+        os.close(original)

@@ -1,0 +1,224 @@
+import csv
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import psutil
+import pyarrow.parquet as pq
+import pytest
+
+import mdsum_spark
+from conftest import ROOT
+from mdsum_spark.cli.commands import summarize as summarize_command
+from mdsum_spark.runs import kept_tables
+from mdsum_spark.runs.claim import claimed
+from mdsum_spark.runs.folder import RunFolder
+from mdsum_spark.runs.progress import describe
+from mdsum_udfs.core.storage import Location
+from running import MDSUM, mdsum, table, write_stories
+
+LEAD = ("--method", "lead", "--preset", "fast")
+
+
+@pytest.fixture(scope="module")
+def finished(spark, example, tmp_path_factory):
+    output = tmp_path_factory.mktemp("run") / "odd [name] %20"
+    assert mdsum("run", example, "-o", output) == 0
+    return output
+
+
+@pytest.fixture
+def copy(finished, tmp_path):
+    return shutil.copytree(finished, tmp_path / "out")
+
+
+def test_a_run_accounts_for_every_record_and_document(finished):
+    counts = RunFolder(finished).record["counts"]
+    kept = [document for row in table(finished, "refined") for document in row["documents"]]
+    assert len(kept) + len(table(finished, "removed")) == counts["documents"] == 21
+    assert [(row["file"], row["row"]) for row in table(finished, "rejected")] == [("news.jsonl", 7)]
+    assert [row["status"] for row in table(finished)] == ["ok"] * 6
+    assert pq.read_table(finished / "scores").num_rows == 6
+    assert RunFolder(finished).record["models"]["encoder"]["precision"] in ("int8", "bfloat16", "float16")
+    assert not list(finished.glob("_*"))
+
+
+def test_the_session_for_a_tiny_input_changes_no_result(finished, example, tmp_path):
+    subprocess.run([*MDSUM, "run", example, "-o", tmp_path], check=True, capture_output=True)
+    for name in RunFolder(finished).record["tables"]:
+        assert table(tmp_path, name) == table(finished, name)
+
+
+def test_spark_and_the_in_process_call_agree(finished):
+    summaries = {row["cluster_id"]: row["summary"] for row in table(finished)}
+    for row in table(finished, "refined"):
+        assert mdsum_spark.summarize(row["documents"]).summary == summaries[row["cluster_id"]]
+
+
+def test_the_paper_preset_gives_a_dropped_cluster_a_row_and_names_its_order_model(spark, example, tmp_path, capsys):
+    assert mdsum("run", example, "-o", tmp_path, "--preset", "paper", "--sentences", 3) == 0
+    statuses = {row["cluster_id"]: (row["status"], len(row["sentences"])) for row in table(tmp_path)}
+    assert len(statuses) == 6
+    assert (statuses["cup-final"], statuses["bridge-closure"]) == (("removed", 0), ("ok", 3))
+    assert "pretrained head of google-bert/bert-base-uncased" in capsys.readouterr().err
+
+
+def test_show_prints_a_story_with_its_sources_and_removals(finished, capsys):
+    assert mdsum("show", finished, "garden-comet") == 0
+    assert "Removed garden-comet/1 (off_topic)" in capsys.readouterr().out
+    assert mdsum("show", finished) == 0
+    assert "rouge1 F1" in capsys.readouterr().out
+    assert mdsum("show", finished, "nothing") == 2
+
+
+@pytest.mark.parametrize("table_format", ["csv", "jsonl"])
+def test_text_formats_keep_every_cell_as_text_and_can_be_read_again(spark, tmp_path, table_format):
+    story = {"id": "=1+1", "documents": ['@SUM(A1) is what the "mayor" typed,\r\nin Zürich.'], "query": "'tis"}
+    (tmp_path / "in.jsonl").write_text(json.dumps(story))
+    first = tmp_path / "first"
+    assert mdsum("summarize", tmp_path / "in.jsonl", "-o", first, "--format", table_format, *LEAD, "--no-filters") == 0
+    for path in first.glob("*/*.csv"):
+        with path.open(newline="") as file:
+            assert not [cell for row in csv.reader(file) for cell in row if cell.startswith(("=", "@"))]
+    assert table(first, "rejected") == []
+    assert [(row["cluster_id"], row["summary"][:4]) for row in table(first)] == [("=1+1", "@SUM")]
+    (again,) = mdsum_spark.read(spark, first).clusters.collect()
+    assert (again.cluster_id, again.documents[0].text, again.query) == ("=1+1", story["documents"][0], "'tis")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["missing.jsonl"], "no such file or folder: missing.jsonl"),
+        ([ROOT / "pyproject.toml"], "not a known format"),
+        (["EXAMPLE", "--documents-column", "texts"], "there is no column 'texts'"),
+        (["EXAMPLE", "--words", "many"], "--words cannot be 'many'"),
+        (["EXAMPLE", "--method", "lead", "--query", "Why?"], "takes no --query"),
+        (["EXAMPLE", "--wrods", "5"], "unrecognized arguments: --wrods"),
+        (["EXAMPLE", "--config", "missing.toml"], "--config missing.toml cannot be read"),
+        (["EXAMPLE", "--encoder", "/no/such/folder"], "--encoder /no/such/folder cannot be loaded"),
+    ],
+)
+def test_a_mistake_fails_with_one_line_before_spark_starts(monkeypatch, example, tmp_path, capsys, arguments, cause):
+    monkeypatch.setattr("mdsum_spark.runs.job.session_for", lambda *_: pytest.fail("Spark was started"))
+    arguments = [example if argument == "EXAMPLE" else argument for argument in arguments]
+    assert mdsum("run", *arguments, "-o", tmp_path / "out") == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_mistake_found_on_an_executor_is_one_line_too(spark, tmp_path, capsys):
+    (tmp_path / "a.src").write_text("one\ntwo\n")
+    (tmp_path / "a.tgt").write_text("one\n")
+    assert mdsum("summarize", tmp_path / "a.src", "-o", tmp_path / "out", *LEAD) == 2
+    assert capsys.readouterr().err.splitlines()[-1].endswith("a.tgt ends after line 1")
+
+
+def test_without_java_one_line_says_how_to_get_it(example, tmp_path):
+    command = [*MDSUM, "summarize", example, "-o", tmp_path / "out", *LEAD]
+    result = subprocess.run(command, env={"PATH": str(tmp_path)}, capture_output=True, text=True)
+    assert (result.returncode, len(result.stderr.splitlines())) == (2, 1)
+    assert "install it" in result.stderr
+
+
+def test_local_spark_listens_on_loopback_only(finished):
+    processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    listening = [
+        link.laddr.ip for process in processes for link in process.net_connections() if link.status == "LISTEN"
+    ]
+    assert listening
+    assert set(listening) <= {"127.0.0.1", "::ffff:127.0.0.1", "::1"}
+
+
+def test_a_finished_run_is_never_overwritten_unasked(copy, example, capsys):
+    assert mdsum("summarize", example, "-o", copy) == 2
+    assert "--overwrite" in capsys.readouterr().err
+
+
+def test_overwrite_deletes_only_what_mdsum_wrote(spark, copy, example):
+    (copy / "notes.txt").write_text("mine")
+    assert mdsum("summarize", example, "-o", copy, "--overwrite", "--config", ROOT / "conf/settings.toml") == 0
+    assert (copy / "notes.txt").read_text() == "mine"
+    assert not (copy / "refined").exists()
+    assert max(len(row["summary"].split()) for row in table(copy)) <= 120
+
+
+def test_overwrite_refuses_its_own_input_and_folders_with_a_strangers_files(copy, example, tmp_path, capsys):
+    (tmp_path / "link").symlink_to(copy)
+    assert mdsum("summarize", tmp_path / "link", "-o", copy, "--overwrite") == 2
+    assert "holds the input" in capsys.readouterr().err
+    (copy / "summaries" / "edited.parquet").touch()
+    assert mdsum("summarize", example, "-o", copy, "--overwrite") == 2
+    assert mdsum("summarize", example, "-o", tmp_path, "--overwrite") == 2
+    assert (copy / "summaries" / "edited.parquet").exists()
+
+
+def test_two_runs_cannot_write_to_one_folder(example, tmp_path, capsys):
+    with claimed(Location.of(tmp_path)):
+        assert mdsum("summarize", example, "-o", tmp_path, *LEAD) == 2
+    assert f"another run is writing to {tmp_path} (process {os.getpid()}" in capsys.readouterr().err
+
+
+def test_a_dead_runs_claim_lapses_at_once(tmp_path):
+    program = (
+        "import os, sys; from mdsum_spark.runs.claim import *\nwith claimed(Location.of(sys.argv[1])): os._exit(0)"
+    )
+    subprocess.run([sys.executable, "-c", program, tmp_path], check=True)
+    (left,) = tmp_path.iterdir()
+    with claimed(Location.of(tmp_path)):
+        assert not left.exists()
+
+
+@pytest.fixture
+def writes(monkeypatch):
+    """The tables that jobs write, by name. The write after `writes.allowed` buckets fails."""
+
+    class Writes(list):
+        allowed = 1000
+
+    names, write = Writes(), kept_tables._write
+
+    def counted(frame, location, *rest):
+        if location.name.startswith("bucket") and sum(name.startswith("bucket") for name in names) >= names.allowed:
+            raise OSError("No space left on device")
+        write(frame, location, *rest)
+        names.append(location.name)
+
+    monkeypatch.setattr(kept_tables, "_write", counted)
+    monkeypatch.setattr(kept_tables, "_BUCKET_SECONDS", 0.1)
+    return names
+
+
+def test_a_broken_run_resumes_its_own_work_and_no_other(spark, tmp_path, writes):
+    stories, output = write_stories(tmp_path / "in.jsonl", 12), tmp_path / "out"
+
+    def attempt(*options, allowed):
+        writes.clear()
+        writes.allowed = allowed
+        return mdsum("summarize", stories, "-o", output, "--method", "synonym-graph", *options)
+
+    assert attempt("--sentences", 2, allowed=0) == 1
+    assert attempt(allowed=0) == 1
+    assert "records" in writes, "other settings start afresh"
+    write_stories(stories, 13)
+    assert attempt(allowed=1) == 1
+    assert "records" in writes, "other input starts afresh"
+    assert [path.name for path in output.iterdir()] == ["_work"]
+    done = set(writes)
+    assert attempt(allowed=1000) == 0
+    assert done.isdisjoint(writes)
+    unbroken = mdsum_spark.summarize_clusters(mdsum_spark.read(spark, stories).clusters, method="synonym-graph")
+    assert table(output) == sorted((row.asDict(recursive=True) for row in unbroken.collect()), key=repr)
+
+
+@pytest.mark.parametrize(("failed", "status"), [(1, 0), (5, 1)])
+def test_a_run_in_which_many_clusters_fail_exits_non_zero(failed, status):
+    job = type("Job", (), {"counts": {"summaries": {"ok": 200, "failed": failed}}})
+    assert summarize_command.exit_status(job) == status
+
+
+def test_progress_estimates_the_time_left():
+    assert describe("refine", 0.25, 70, 60).endswith("25%  0:01:10, about 0:03:00 left")

@@ -1,0 +1,1 @@
+"""Documents, clusters, errors and storage."""

@@ -1,0 +1,1 @@
+"""Fingerprints, by which copies are found."""

@@ -1,0 +1,1 @@
+"""ROUGE, statistics, coherence, and the measures of the two papers."""
