@@ -14,29 +14,28 @@ from pyspark.sql import SparkSession
 
 from mdsum_spark import __version__
 from mdsum_spark.runtime.workers import map_batches
-from mdsum_udfs.core.storage import Location
+from mdsum_udfs.core.storage import Location, is_remote
 from mdsum_udfs.models import model_name
 from mdsum_udfs.models.manifest import Kind
 from mdsum_udfs.models.runner import load_runner
 from mdsum_udfs.readers.source import Source
-from mdsum_udfs.settings import Settings
+from mdsum_udfs.settings import Settings, options_of
 
 _LIBRARIES = ("numpy", "scipy", "pandas", "pyarrow", "numba", "torch", "transformers", "onnxruntime")
-# These say how the job runs, and change nothing in its result.
-_OPERATIONAL = {"output", "overwrite", "master", "conf", "jars", "format", "config"}
+# These say how the job runs, and change nothing in its result. The inputs count by the files that they name.
+_OPERATIONAL = {"inputs", "output", "overwrite", "master", "conf", "jars", "format", "config"}
 
 
 def fingerprint(arguments: Namespace, settings: Settings, sources: Sequence[Source]) -> str:
-    options = {name: value for name, value in vars(arguments).items() if name not in _OPERATIONAL} | asdict(settings)
-    del options["inputs"]
-    values = [item for value in options.values() for item in (value if isinstance(value, list | tuple) else [value])]
-    # Any option may name a file or folder: a model, a list, a table of answers.
-    named = [Location.of(value) for value in values if isinstance(value, str) and _is_path(value)]
+    """Equal for two runs only if the work of one can stand in the other."""
+    given = sorted((name, value) for name, value in vars(arguments).items() if name not in _OPERATIONAL)
+    options = [*given, *asdict(settings).items()]
+    named = [Location.of(path) for path in _paths_among(options)]
     named += [source.partner for source in sources if source.partner]
     stamps = [(source.location.uri, source.name, source.size, source.modified) for source in sources]
     output = Location.of(arguments.output)
     stamps += [stamp for location in named for stamp in _stamps(location, output)]
-    return hashlib.sha256(ascii((__version__, sorted(options.items()), stamps)).encode()).hexdigest()
+    return hashlib.sha256(ascii((__version__, options, stamps)).encode()).hexdigest()
 
 
 def versions(spark: SparkSession) -> dict[str, str]:
@@ -58,8 +57,13 @@ def models(spark: SparkSession, settings: Settings, kinds: Sequence[Kind]) -> di
     return {kind: {"name": model_name(kind, settings)} | row.asDict() for kind, row in zip(kinds, rows, strict=True)}
 
 
-def _is_path(value: str) -> bool:
-    return value.startswith(("s3a://", "s3://", "hdfs://")) or os.path.exists(value.removeprefix("file://"))
+def _paths_among(options: Sequence[tuple[str, Any]]) -> Iterator[str]:
+    """The values of options that are declared as paths, less those that name a model on a hub."""
+    path_options = {name for name, option in options_of(Settings).items() if option.is_path}
+    for name, value in options:
+        if value and name in path_options:
+            paths = value if isinstance(value, list | tuple) else [value]
+            yield from (path for path in paths if is_remote(path) or os.path.exists(path.removeprefix("file://")))
 
 
 def _stamps(location: Location, output: Location) -> list[tuple[str, str, int, int]]:

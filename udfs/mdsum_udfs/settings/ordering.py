@@ -13,4 +13,6 @@ class OrderingOptions(Section):
     order: OrderName | None = option(
         None, "how sentences are ordered; left out, by date for paragraph-clusters and else by search", paper="chain"
     )
-    order_model: str | None = option(None, "next-sentence checkpoint for chain and search, by name or folder")
+    order_model: str | None = option(
+        None, "next-sentence checkpoint for chain and search, by name or folder", is_path=True
+    )

@@ -40,5 +40,7 @@ class ParagraphOptions(Section):
 class ExtractOptions(Section):
     """Evaluation against extracts and answers"""
 
-    extracts: str | None = option(None, "table of the sentences that a good extract holds: id, sentence, [fact, set]")
-    answers: str | None = option(None, "table of the answers that a responsive summary holds: id, answer")
+    extracts: str | None = option(
+        None, "table of the sentences that a good extract holds: id, sentence, [fact, set]", is_path=True
+    )
+    answers: str | None = option(None, "table of the answers that a responsive summary holds: id, answer", is_path=True)
