@@ -1,35 +1,17 @@
 import json
 from pathlib import Path
 
-import msgspec
-import numpy as np
 import pytest
-from sklearn.ensemble import HistGradientBoostingRegressor
 
 from invented_references import story_with_reference
 from mdsum_spark import UsageError, summarize
 from mdsum_udfs.methods.coverage.salience.model import (
-    FORMAT_VERSION,
     MODEL_FILE,
-    SalienceModel,
-    StoredModel,
     load_model,
     local_copy,
 )
-from mdsum_udfs.methods.coverage.salience.training import tree_tables
 
 STORED = Path(__file__).parents[2] / "data" / "salience-model"
-
-
-def test_stored_trees_predict_as_scikit_learn_does():
-    random = np.random.default_rng(0)
-    rows = random.random((2000, 5), np.float32)
-    trees = HistGradientBoostingRegressor(loss="poisson", max_iter=10).fit(
-        rows, random.poisson(3 * rows[:, 0] * rows[:, 3])
-    )
-    stored = StoredModel(FORMAT_VERSION, 100.0, [], [], [], **tree_tables(trees))
-    model = SalienceModel(msgspec.json.decode(msgspec.json.encode(stored), type=StoredModel))
-    assert model.factors(rows) == pytest.approx(trees.predict(rows))
 
 
 def test_the_stored_example_of_format_1_still_prefers_what_it_learned():

@@ -6,94 +6,54 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-from mdsum_udfs.core.arrays import Floats, Integers
+from mdsum_udfs.core.arrays import Floats
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.core.storage import Location
 from mdsum_udfs.methods.coverage.concepts import Concepts
 from mdsum_udfs.methods.coverage.salience.features import FEATURES, concept_features, concept_keys, look_up, with_spread
 from mdsum_udfs.models.bundle import cache_folder
+from mdsum_udfs.models.trees import Trees, TreeTables
 from mdsum_udfs.text.prepared import PreparedCluster
 
 MODEL_FILE = "salience.json"
 FORMAT_VERSION = 1
 _COLUMNS = FEATURES + 3
-LEAF = -1
 
 
 class _Header(msgspec.Struct):
     format_version: int
 
 
-class StoredModel(_Header):
+class StoredModel(TreeTables):
+    format_version: int
     reference_tokens: float  # the references' mean length
     # Concepts that several stories use, by sorted key.
     keys: list[int]
     stories: list[int]
     corrections: list[float]
-    # All trees' nodes in a row. A node sends a concept left when its feature is at most `value`; a leaf adds `value`.
-    baseline: float
-    roots: list[int]
-    feature: list[int]
-    value: list[float]
-    left: list[int]
-    right: list[int]
 
 
 class SalienceModel:
     def __init__(self, stored: StoredModel) -> None:
         self.reference_tokens = stored.reference_tokens
-        self._baseline = stored.baseline
+        self._trees = Trees(stored, _COLUMNS)
         self._keys = np.array(stored.keys, np.int64)
         self._stories = np.array(stored.stories, np.int64)
         self._corrections = np.array(stored.corrections, np.float64)
-        self._value = np.array(stored.value, np.float64)
-        self._roots, self._feature, self._left, self._right = (
-            np.array(column, np.int64) for column in (stored.roots, stored.feature, stored.left, stored.right)
-        )
-        if not self._is_sound():
+        is_aligned = len(self._keys) == len(self._stories) == len(self._corrections)
+        if not (is_aligned and self.reference_tokens > 0 and (self._corrections > 0).all()):
             raise ValueError("its tables do not fit together")
-
-    def _is_sound(self) -> bool:
-        """Compiled code follows these indices unchecked, so each must point forwards and inside the table."""
-        nodes = len(self._value)
-        if {len(self._feature), len(self._left), len(self._right)} != {nodes}:
-            return False
-        splits = np.flatnonzero(self._feature != LEAF)
-        children = np.stack([self._left[splits], self._right[splits]])
-        return bool(
-            len(self._keys) == len(self._stories) == len(self._corrections)
-            and self.reference_tokens > 0
-            and (self._corrections > 0).all()
-            and ((self._feature >= LEAF) & (self._feature < _COLUMNS)).all()
-            and ((self._roots >= 0) & (self._roots < nodes)).all()
-            and ((children > splits) & (children < nodes)).all()
-        )
 
     def factors(self, rows: NDArray[np.float32]) -> Floats:
         """What the trees multiply each row's untrained expected count by."""
-        return np.exp(self._baseline + _walk(rows, self._roots, self._feature, self._value, self._left, self._right))
+        return np.exp(self._trees.scores(rows))
 
     def expected_counts(self, cluster: PreparedCluster, concepts: Concepts, untrained: Floats) -> Floats:
         keys = concept_keys(cluster, concepts)
         rows = with_spread(concept_features(cluster, concepts, untrained), look_up(self._keys, self._stories, keys, 0))
         return untrained * self.factors(rows) * look_up(self._keys, self._corrections, keys[:, 0], 1)
-
-
-@njit(cache=True)
-def _walk(
-    rows: NDArray[np.float32], roots: Integers, feature: Integers, value: Floats, left: Integers, right: Integers
-) -> Floats:
-    totals = np.zeros(len(rows))
-    for root in roots:
-        for row in range(len(rows)):
-            node = root
-            while feature[node] != LEAF:
-                node = left[node] if rows[row, feature[node]] <= value[node] else right[node]
-            totals[row] += value[node]
-    return totals
 
 
 def load_model(name: str) -> SalienceModel:

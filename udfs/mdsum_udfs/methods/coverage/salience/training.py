@@ -1,15 +1,16 @@
 """Fit boosted trees that correct the untrained expected counts, then correct common concepts one by one."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
+from msgspec.structs import asdict
 from sklearn.ensemble import HistGradientBoostingRegressor
 
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.methods.coverage.salience.examples import Examples
 from mdsum_udfs.methods.coverage.salience.features import look_up, with_spread
-from mdsum_udfs.methods.coverage.salience.model import FORMAT_VERSION, LEAF, StoredModel
+from mdsum_udfs.methods.coverage.salience.model import FORMAT_VERSION, StoredModel
+from mdsum_udfs.models.trees import TreeTables
 
 # A concept gets its own entry when this many stories use it, so no one story's wording is stored.
 FEWEST_STORIES = 3
@@ -57,21 +58,5 @@ def train(examples: Sequence[Examples], stories: Mapping[int, int], seed: int) -
         keys=known.tolist(),
         stories=known_stories.tolist(),
         corrections=np.maximum(corrections[:-1].round(3), 0.001).tolist(),
-        **tree_tables(trees),
+        **asdict(TreeTables.of(trees)),
     )
-
-
-def tree_tables(trees: HistGradientBoostingRegressor) -> dict[str, Any]:
-    """Scikit-learn's only public export is a pickle, so this reads its nodes. A test compares the predictions."""
-    each = [predictor.nodes for (predictor,) in trees._predictors]
-    sizes = [len(nodes) for nodes in each]
-    roots = np.cumsum([0, *sizes[:-1]])
-    nodes, root = np.concatenate(each), np.repeat(roots, sizes)
-    return {
-        "baseline": trees._baseline_prediction.item(),
-        "roots": roots.tolist(),
-        "feature": np.where(nodes["is_leaf"], LEAF, nodes["feature_idx"]).tolist(),
-        "value": np.where(nodes["is_leaf"], nodes["value"], nodes["num_threshold"]).tolist(),
-        "left": (root + nodes["left"]).tolist(),
-        "right": (root + nodes["right"]).tolist(),
-    }
