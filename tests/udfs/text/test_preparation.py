@@ -179,7 +179,7 @@ def test_a_wrong_language_stops_a_job_as_an_option_but_only_its_row_as_a_column(
     with pytest.raises(UsageError, match="unknown language 'qq'"):
         Settings(language="qq")
     with pytest.raises(LimitError, match="unknown language"):
-        prepare(Cluster.from_texts([LEAD], language="Klingon"), Settings())
+        prepare(Cluster.from_texts([LEAD], language="Gibberish"), Settings())
 
 
 @pytest.mark.parametrize("name", ["fr", "FR", "fr-CA", "fr_FR", "French", "fra"])
