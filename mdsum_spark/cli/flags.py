@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Sequence
 from typing import Any, get_args
 
+from mdsum_udfs.core import user_code
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.settings import Preset, Settings, choices_of, flag, options_of, type_of
 from mdsum_udfs.settings.option import Option, Section
@@ -29,7 +30,10 @@ def settings_from(arguments: argparse.Namespace) -> Settings:
     """Takes the settings' flags out of `arguments`."""
     given = vars(arguments)
     flags = {name.removeprefix(_PREFIX): given.pop(name) for name in list(given) if name.startswith(_PREFIX)}
-    return Settings.of(**(read_config(given["config"]) if given.get("config") else {}) | flags)
+    settings = Settings.of(**(read_config(given["config"]) if given.get("config") else {}) | flags)
+    for name in settings.user_functions:
+        user_code.load(name)  # so that a wrong name fails before Spark starts
+    return settings
 
 
 def read_config(path: str) -> dict[str, Any]:
@@ -43,6 +47,8 @@ def read_config(path: str) -> dict[str, Any]:
 def _add(parser: Any, name: str, description: str) -> None:
     is_switch = bool in (type_of(name), *get_args(type_of(name)))
     shape = {"action": argparse.BooleanOptionalAction} if is_switch else {"metavar": name.rpartition("_")[2].upper()}
+    if name == "rule":
+        shape = {"action": "append", "metavar": "MODULE:FUNCTION"}
     parser.add_argument(
         flag(name), dest=_PREFIX + name, default=argparse.SUPPRESS, help=description.replace("%", "%%"), **shape
     )

@@ -13,6 +13,7 @@ import pandas as pd
 from pyspark.sql import SparkSession
 
 from mdsum_spark import __version__
+from mdsum_spark.runtime.user_files import modules_named_by
 from mdsum_spark.runtime.workers import map_batches
 from mdsum_udfs.core.storage import Location, is_remote
 from mdsum_udfs.models import model_name
@@ -31,6 +32,8 @@ def fingerprint(arguments: Namespace, settings: Settings, sources: Sequence[Sour
     given = sorted((name, value) for name, value in vars(arguments).items() if name not in _OPERATIONAL)
     options = [*given, *asdict(settings).items()]
     named = [Location.of(path) for path in _paths_among(options)]
+    modules = (module for name in settings.user_functions for module in modules_named_by(str(name)))
+    named += [Location.of(file) for module in modules for file in module.files]
     named += [source.partner for source in sources if source.partner]
     stamps = [(source.location.uri, source.name, source.size, source.modified) for source in sources]
     output = Location.of(arguments.output)

@@ -1,8 +1,10 @@
 """Everything that needs a SparkContext, with what stands in for it under Spark Connect."""
 
+import atexit
 import contextlib
 import functools
 import re
+import shutil
 import tarfile
 import tempfile
 from collections.abc import Iterator
@@ -81,7 +83,7 @@ def ship_folder(spark: SparkSession, folder: Path) -> str:
     """Send a folder to the executors, once. There, `shipped_folder` turns the result into a path."""
     if is_local(spark):
         return str(folder)
-    archive = f"{_archives().name}/{folder.name}.tar"
+    archive = f"{outbox()}/{folder.name}.tar"
     with tarfile.open(archive, "w") as tar:
         for entry in folder.iterdir():  # Hadoop refuses an entry for the folder itself
             tar.add(entry, entry.name)
@@ -97,6 +99,8 @@ def shipped_folder(handle: str) -> str:
 
 
 @functools.cache
-def _archives() -> tempfile.TemporaryDirectory[str]:
-    # Lives as long as the driver, which serves these files to executors that join late.
-    return tempfile.TemporaryDirectory(prefix="mdsum-")
+def outbox() -> Path:
+    """A folder that lives as long as the driver, which serves its files to executors that join late."""
+    folder = tempfile.mkdtemp(prefix="mdsum-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)

@@ -11,6 +11,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql.types import StructType
 
 from mdsum_spark.runtime import context
+from mdsum_spark.runtime.parcels import with_parcels
 from mdsum_udfs.models import model_name
 from mdsum_udfs.models.bundle import bundle_of
 from mdsum_udfs.models.hardware import GPU_VARIABLE
@@ -32,8 +33,10 @@ def map_batches(
     """Call `function(batches, settings)` on each partition: pandas frames in and out, or Arrow batches with `arrow`.
 
     The driver fetches each of `models` and ships it, and the settings that `function` gets point at the copy.
+    Users' own functions travel likewise.
     """
     spark = frame.sparkSession
+    settings = with_parcels(spark, settings)
     handles = {kind: context.ship_folder(spark, folder) for kind, folder in fetch_models(settings, models).items()}
 
     def on_executor(batches: Iterable[Any]) -> Iterator[Any]:

@@ -7,10 +7,12 @@ import pandas as pd
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from mdsum_spark.runtime import context
 from mdsum_spark.runtime.workers import map_batches, spread
 from mdsum_spark.stages.schemas import SUMMARIES
 from mdsum_spark.stages.store import Store
 from mdsum_udfs.core.cluster import Cluster
+from mdsum_udfs.core.user_code import RULE_FAILED, is_user_code
 from mdsum_udfs.methods.summarizer import models_needed, summarize_clusters
 from mdsum_udfs.models import model_name
 from mdsum_udfs.models.bundle import bundle_of
@@ -21,6 +23,10 @@ from mdsum_udfs.settings import Settings
 _TOKENS_A_CLUSTER = {"encoder": 2500, "order_model": 2200}
 _SHARE_EMBEDDED_LAZILY = 0.1
 _OPERATIONS_A_SECOND = 1.5e11
+# Nothing tells what a user's method costs. It is taken for a large model, which gives a core one batch in a bucket,
+# but for at most an hour in all, since every bucket costs a quick method a Spark job.
+_USER_METHOD_SECONDS_A_STORY = 4
+_USER_METHOD_SECONDS = 3600
 
 
 def summarize(clusters: DataFrame, settings: Settings, store: Store | None = None) -> DataFrame:
@@ -31,6 +37,10 @@ def summarize(clusters: DataFrame, settings: Settings, store: Store | None = Non
     def stage(frame: DataFrame) -> DataFrame:
         return map_batches(frame, _summarize_batches, SUMMARIES, settings, models=models)
 
+    if is_user_code(settings.method) and store.folder:
+        stories_a_core = max(1, clusters.count() / context.cores(clusters.sparkSession))
+        seconds = min(_USER_METHOD_SECONDS_A_STORY, _USER_METHOD_SECONDS / stories_a_core)
+        return store.keep_in_buckets("summaries", clusters, stage, seconds_a_row=seconds)
     if not models:
         return store.keep("summaries", stage(spread(clusters)))
     manifests = {kind: read_manifest(bundle_of(kind, model_name(kind, settings))) for kind in models}
@@ -42,15 +52,20 @@ def summarize(clusters: DataFrame, settings: Settings, store: Store | None = Non
     return store.keep_in_buckets("summaries", clusters, stage, seconds_a_row=operations / _OPERATIONS_A_SECOND)
 
 
-def with_removed(summaries: DataFrame, clusters: DataFrame) -> DataFrame:
-    """Add a row for each of `clusters` that refinement dropped."""
+def with_removed(summaries: DataFrame, clusters: DataFrame, removed: DataFrame | None = None) -> DataFrame:
+    """Add a row for each of `clusters` that refinement dropped. Those on which a rule failed are in `removed`."""
     dropped = clusters.join(summaries.select("cluster_id"), "cluster_id", "left_anti")
+    if removed is None:
+        dropped = dropped.withColumn("failure", F.lit(None).cast("string"))
+    else:
+        failures = removed.where(F.col("reason") == RULE_FAILED).groupBy("cluster_id")
+        dropped = dropped.join(failures.agg(F.min("note").alias("failure")), "cluster_id", "left")
     rows = dropped.select(
         "cluster_id",
-        F.lit("removed").alias("status"),
+        F.when(F.col("failure").isNull(), "removed").otherwise("failed").alias("status"),
         F.lit("").alias("summary"),
         F.array().cast(SUMMARIES["sentences"].dataType).alias("sentences"),
-        F.lit("refinement left too few documents").alias("note"),
+        F.coalesce("failure", F.lit("refinement left too few documents")).alias("note"),
         F.col("summaries").alias("references"),
         "language",
     )

@@ -5,19 +5,19 @@ One that needs sentence vectors is a generator (see `batching`), and also has `n
 
 from importlib import import_module
 from types import ModuleType
-from typing import get_args
 
 from mdsum_udfs.core.errors import UsageError
+from mdsum_udfs.core.user_code import is_user_code
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.settings.paragraphs import STEERED_METHODS
-from mdsum_udfs.settings.summary import MethodName
+from mdsum_udfs.settings.summary import METHODS
 
-METHODS: tuple[MethodName, ...] = get_args(MethodName)
+__all__ = ["METHODS", "check_query", "method_of", "needs_encoder"]
 
 
 def check_query(settings: Settings) -> None:
     """A summary that ignored the user's question would pass for an answer to it."""
-    if settings.query and settings.method not in STEERED_METHODS:
+    if settings.query and settings.method not in STEERED_METHODS and not is_user_code(settings.method):
         raise UsageError(f"--method {settings.method} takes no --query: use {' or '.join(STEERED_METHODS)}")
 
 

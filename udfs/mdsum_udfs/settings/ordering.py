@@ -1,6 +1,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from mdsum_udfs.core.errors import UsageError
+from mdsum_udfs.core.user_code import is_user_code
 from mdsum_udfs.settings.option import Section, option
 
 OrderName = Literal["search", "chain", "position", "date", "random"]
@@ -16,3 +18,8 @@ class OrderingOptions(Section):
     order_model: str | None = option(
         None, "next-sentence checkpoint for chain and search, by name or folder", is_path=True
     )
+
+    def check(self) -> None:
+        is_asked = self.order_model or (self.order and getattr(self, "preset", None) != "paper")
+        if is_asked and is_user_code(getattr(self, "method", None)):
+            raise UsageError("a method of your own orders its sentences itself: leave out --order and --order-model")

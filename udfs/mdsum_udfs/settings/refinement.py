@@ -1,8 +1,18 @@
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from mdsum_udfs.core.errors import UsageError
+from mdsum_udfs.core.user_code import HOW_TO_NAME, UserCode, is_user_code
 from mdsum_udfs.settings.option import Section, option
+
+
+def _user_rules(value: Any) -> tuple[UserCode, ...]:
+    rules = tuple(value) if isinstance(value, list | tuple) else () if value is None else (value,)
+    for rule in rules:
+        if not is_user_code(rule):
+            hint = f"; for the built-in rules, give --rules {rule}" if rule in ("safe", "paper") else ""
+            raise UsageError(f"--rule cannot be {rule!r}: name your own as {HOW_TO_NAME}{hint}")
+    return rules
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -12,6 +22,7 @@ class RefinementOptions(Section):
     rules: Literal["safe", "paper"] = option(
         "safe", "which documents go: the safe rules, or the paper's", paper="paper"
     )
+    rule: tuple[Any, ...] = option((), "a rule of your own, as MODULE:FUNCTION; repeat it for more", parse=_user_rules)
     sbert_filter: bool = option(True, "judge doubtful documents with the encoder as well as by their words", fast=False)
     min_similarity: float = option(0.5, "SBERT cosine at which two documents tell one story", minimum=0, maximum=1)
     min_documents: int = option(1, "drop a cluster that is left with fewer documents", minimum=1, paper=2)
