@@ -90,7 +90,7 @@ def _sort_records(records: DataFrame) -> Corpus:
         clusters = clusters.unionByName(_assemble(records.where(is_article & F.col("cluster_id").isNotNull())))
     document = F.col("documents")[0]
     articles = records.where(is_article & F.col("cluster_id").isNull()).select(
-        *(document[name].alias(name) for name in DOCUMENT.names), "language"
+        *(document[name].alias(name) for name in DOCUMENT.names if name != "language"), "language"
     )
     rejected = records.where(F.col("kind") == "rejected").select("file", "row", "reason", "raw")
     totals = {name: counts[name] for name in ("clusters", "loose_articles", "documents", "rejected")}

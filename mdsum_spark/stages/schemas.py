@@ -9,7 +9,19 @@ def struct(**types: DataType) -> StructType:
     return StructType([StructField(name, data_type) for name, data_type in types.items()])
 
 
-DOCUMENT = struct(doc_id=_TEXT, text=_TEXT, title=_TEXT, date=_TEXT, url=_TEXT, source=_TEXT, outlets=IntegerType())
+# `core.cluster.Document` says what each field holds.
+DOCUMENT = struct(
+    doc_id=_TEXT,
+    text=_TEXT,
+    title=_TEXT,
+    date=_TEXT,
+    url=_TEXT,
+    source=_TEXT,
+    outlets=IntegerType(),
+    language=_TEXT,
+    local_day=_TEXT,
+    extra=_TEXT,
+)
 
 # `doc_id` and `text` are never null, nor are the arrays. A `doc_id` may stand in several clusters.
 CLUSTERS = struct(
@@ -22,7 +34,7 @@ CLUSTERS = struct(
 )
 
 # Articles that belong to no cluster yet. Here each `doc_id` stands once.
-ARTICLES = StructType([*DOCUMENT.fields, StructField("language", _TEXT)])
+ARTICLES = DOCUMENT
 
 SENTENCE = struct(text=_TEXT, doc_id=_TEXT, start=IntegerType(), end=IntegerType(), score=DoubleType())
 

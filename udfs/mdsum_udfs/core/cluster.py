@@ -14,6 +14,9 @@ class Document:
     url: str | None = None
     source: str | None = None
     outlets: int | None = None  # how many outlets carried the article, where grouping counted them
+    language: str | None = None  # an ISO 639 code: the input's own, or a confident guess
+    local_day: str | None = None  # YYYY-MM-DD on the publisher's calendar, which may be a day off `date`
+    extra: str | None = None  # the input's other columns, as `core.extra` packs them
 
 
 @dataclass(frozen=True, slots=True)

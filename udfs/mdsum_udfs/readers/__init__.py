@@ -24,7 +24,7 @@ _READERS = {
     "multinews": ("multinews", "read_multinews"),
     "warc": ("warc", "read_warc"),
     "html": ("pages", "read_html"),
-    "text": ("pages", "read_text"),
+    "text": ("text_files", "read_text"),
 }
 _NOT_READ = {
     "references": "references with no .src file of the same name beside them",

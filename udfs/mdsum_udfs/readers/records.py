@@ -108,6 +108,7 @@ class RecordReader:
             labels = {name: as_label(self._cell(cells, name), name) for name in ("doc_id", "title", "url", "source")}
             document |= {name: label for name, label in labels.items() if label}
             document["date"] = as_date(self._cell(cells, "date"), day_first)
+            document["local_day"] = document["date"] and document["date"][:10]
             outlets = str(self._cell(cells, "outlets"))
             document["outlets"] = int(outlets) if re.fullmatch(r"[0-9]{1,9}", outlets) else None
         return document

@@ -43,6 +43,11 @@ class Source:
     stripe: int = 0
     stripes: int = 1
 
+    @property
+    def place(self) -> dict[str, str | None]:
+        """The ids of a file that is one article: its name, and its subfolder as its cluster."""
+        return {"doc_id": self.name, "cluster_id": self.folder or None}
+
     def owns(self, number: int) -> bool:
         return number % self.stripes == self.stripe
 
