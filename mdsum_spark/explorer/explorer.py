@@ -13,14 +13,14 @@ from mdsum_spark.runs.folder import RunFolder
 from mdsum_udfs.core.cluster import Cluster
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.methods import METHODS
+from mdsum_udfs.methods.prepare import prepare
 from mdsum_udfs.methods.sentence_types import SENTENCE_TYPES, classify
 from mdsum_udfs.methods.summarizer import models_needed, summarize_clusters
 from mdsum_udfs.ordering import needs_pair_model
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.settings.paragraphs import STEERED_METHODS, SentenceType
 from mdsum_udfs.settings.summary import MethodName
-from mdsum_udfs.text.language import count_words
-from mdsum_udfs.text.prepare import prepare
+from mdsum_udfs.text.words import count_words
 
 Unit = Literal["words", "sentences", "characters"]
 _UNITS: tuple[Unit, ...] = get_args(Unit)

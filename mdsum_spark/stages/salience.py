@@ -14,8 +14,8 @@ from mdsum_udfs.core.errors import LimitError
 from mdsum_udfs.methods.coverage.salience.examples import Examples, examples_of
 from mdsum_udfs.methods.coverage.salience.features import FEATURES
 from mdsum_udfs.methods.coverage.salience.model import StoredModel
+from mdsum_udfs.methods.prepare import prepare
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text.prepare import prepare
 
 # One row a cluster, with its matrices laid flat.
 _EXAMPLES = """cluster_id string, all_keys array<long>, reference_tokens double, keys array<long>,

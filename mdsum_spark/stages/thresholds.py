@@ -14,11 +14,11 @@ from mdsum_spark.stages.schemas import struct
 from mdsum_spark.stages.store import Store
 from mdsum_udfs.core.batching import run_together
 from mdsum_udfs.core.cluster import Cluster
+from mdsum_udfs.methods.prepare import prepare
 from mdsum_udfs.methods.summarizer import chunks
 from mdsum_udfs.models import embedder
 from mdsum_udfs.papers.huang.thresholds import judge_thresholds
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text.prepare import prepare
 
 _INDICES = ("silhouette", "davies_bouldin", "alone")
 VALIDITY = struct(threshold=DoubleType(), sentences=IntegerType(), **dict.fromkeys(_INDICES, DoubleType()))

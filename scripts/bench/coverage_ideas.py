@@ -18,9 +18,9 @@ from coverage_quality import HEADER, figures, read_clusters
 from harness import print_table
 from mdsum_udfs.methods import coverage
 from mdsum_udfs.methods.coverage import concepts
+from mdsum_udfs.methods.prepare import prepare
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text import lexicon
-from mdsum_udfs.text.prepare import prepare
 from mdsum_udfs.text.prepared import PreparedCluster
 
 # The package's name `cover` is the function, which hides the module.

@@ -16,9 +16,9 @@ from mdsum_udfs.core.cluster import Cluster
 from mdsum_udfs.evaluation.rouge import rouge
 from mdsum_udfs.methods.coverage.salience.examples import examples_of
 from mdsum_udfs.methods.coverage.salience.training import FEWEST_STORIES, train
+from mdsum_udfs.methods.prepare import prepare
 from mdsum_udfs.methods.summarizer import summarize_clusters
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text.prepare import prepare
 
 HEADER = ["R-1", "R-2", "Length", "R-1, `val`", "R-2, `val`", "R-1, `train`", "R-2, `train`"]
 

@@ -7,9 +7,9 @@ from collections import Counter
 from pathlib import Path
 
 from mdsum_udfs.core.cluster import Cluster, Document
+from mdsum_udfs.methods.prepare import prepare
 from mdsum_udfs.methods.sentence_types import SENTENCE_TYPES, classify
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text.prepare import prepare
 
 LABELS = Path(__file__).with_name("sentence_type_labels.csv")
 

@@ -9,9 +9,9 @@ from mdsum_udfs.core.cluster import Cluster
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.evaluation.extract_measures import answer_scores, extract_scores, fewest_edits
 from mdsum_udfs.evaluation.extracts import read_answers, read_extracts
+from mdsum_udfs.methods.prepare import prepare
 from mdsum_udfs.papers.ntcir.topics import derive_topic
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text.prepare import prepare
 
 BURST, FAILED = "The dam burst on Tuesday.", "The old dam failed this week."
 MOVED, GYM = "But police moved 400 people.", "They slept in a gym."

@@ -10,10 +10,10 @@ from mdsum_udfs.core.cluster import Cluster
 from mdsum_udfs.core.errors import LimitError
 from mdsum_udfs.evaluation.rouge import rouge
 from mdsum_udfs.methods import baselines, method_of
+from mdsum_udfs.methods.prepare import prepare
 from mdsum_udfs.methods.selection import Budget
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.language import get_language
-from mdsum_udfs.text.prepare import prepare
 
 METHODS = ("lead", "lexrank", "textrank", "sumbasic", "klsum", "oracle")
 DOCUMENTS = [

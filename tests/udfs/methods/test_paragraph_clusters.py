@@ -17,13 +17,13 @@ from mdsum_udfs.methods import paragraph_clusters
 from mdsum_udfs.methods.paragraph_clusters.clustering import cluster_paragraphs, number_paragraphs
 from mdsum_udfs.methods.paragraph_clusters.conjunctions import leading_conjunction
 from mdsum_udfs.methods.paragraph_clusters.terms import count_terms
+from mdsum_udfs.methods.prepare import prepare
 from mdsum_udfs.methods.selection import Budget
 from mdsum_udfs.methods.summarizer import summarize_clusters
 from mdsum_udfs.papers.ntcir.experiments import run_systems
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text import japanese
 from mdsum_udfs.text.language import get_language
-from mdsum_udfs.text.prepare import prepare
 
 FLOOD = [
     "The river flooded the valley and the river farms.",

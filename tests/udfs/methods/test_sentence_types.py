@@ -2,10 +2,10 @@ import pytest
 
 from mdsum_udfs.core.cluster import Cluster, Document
 from mdsum_udfs.core.errors import UsageError
+from mdsum_udfs.methods.prepare import prepare
 from mdsum_udfs.methods.sentence_types import classify
 from mdsum_udfs.methods.summarizer import summarize_clusters
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text.prepare import prepare
 
 ENGLISH = {
     "main": "The Orley dam burst on Tuesday and flooded three villages in the valley, officials said.",

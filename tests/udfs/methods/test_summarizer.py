@@ -4,10 +4,9 @@ import pytest
 import mdsum_spark
 from mdsum_udfs.core.batching import run_together
 from mdsum_udfs.core.cluster import Cluster
-from mdsum_udfs.methods import METHODS, lead
+from mdsum_udfs.methods import METHODS, lead, prepare
 from mdsum_udfs.methods.summarizer import summarize_clusters
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text import prepare
 
 STORY = [
     "A storm closed the harbour of Port Merrin on Monday.\n\nAnd  the ferries will stay in port until the wind drops.",

@@ -8,13 +8,13 @@ from sklearn.metrics import adjusted_rand_score
 
 from mdsum_udfs.core.cluster import Cluster
 from mdsum_udfs.methods import synonym_graph
+from mdsum_udfs.methods.prepare import prepare
 from mdsum_udfs.methods.summarizer import summarize_clusters
 from mdsum_udfs.methods.synonym_graph.graph import sentence_ranks, synonym_matrix
 from mdsum_udfs.methods.synonym_graph.sentence_groups import hierarchical_groups
 from mdsum_udfs.models.runner import Runner
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text import lexicon
-from mdsum_udfs.text.prepare import prepare
 
 PAPER = Settings(preset="paper", order="position")
 REPEATS = [

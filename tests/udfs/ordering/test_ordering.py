@@ -12,12 +12,12 @@ from mdsum_udfs.core.cluster import Cluster, Document
 from mdsum_udfs.evaluation.coherence import adjacent_accuracy, kendall_tau, mark_clusters
 from mdsum_udfs.evaluation.puzzles import closest_sources, shuffled_reference
 from mdsum_udfs.evaluation.statistics import paired_test
+from mdsum_udfs.methods.prepare import prepare
 from mdsum_udfs.methods.summarizer import summarize_clusters
 from mdsum_udfs.ordering import needs_pair_model, order_name, orderer_of
 from mdsum_udfs.ordering.best_order import best_order
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.opening import opening_scores
-from mdsum_udfs.text.prepare import prepare
 from order_models import DAYS, week
 
 UNFILTERED = Settings(filters=False)

@@ -4,10 +4,10 @@ from sklearn.metrics import davies_bouldin_score, silhouette_score
 
 from mdsum_udfs.core.batching import run_together
 from mdsum_udfs.core.cluster import Cluster
+from mdsum_udfs.methods.prepare import prepare
 from mdsum_udfs.methods.synonym_graph.sentence_groups import cut_tree, linkage_tree
 from mdsum_udfs.papers.huang.thresholds import choose_threshold, judge_thresholds, validity
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text.prepare import prepare
 
 
 @pytest.mark.parametrize("seed", range(3))

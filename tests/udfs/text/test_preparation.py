@@ -2,11 +2,12 @@ import pytest
 
 from mdsum_udfs.core.cluster import Cluster
 from mdsum_udfs.core.errors import LimitError, UsageError
+from mdsum_udfs.methods import prepare as preparation
+from mdsum_udfs.methods.prepare import prepare
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text import prepare as preparation
-from mdsum_udfs.text.language import count_words, get_language, words
+from mdsum_udfs.text.language import get_language
 from mdsum_udfs.text.language_guess import guess_language
-from mdsum_udfs.text.prepare import prepare
+from mdsum_udfs.text.words import count_words, words
 
 LEAD = "The Skerry Island ferry sank off Port Merrin on Monday with forty passengers aboard."
 SECOND = "Coast guard boats took every passenger from the ferry to Port Merrin within an hour."

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mdsum_udfs.core.cluster import Cluster
+from mdsum_udfs.methods.prepare import prepare
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text.prepare import prepare
 from mdsum_udfs.text.repair import RepairedText
 from mdsum_udfs.text.sentences import split_sentences
 

@@ -7,8 +7,9 @@ from numba import njit
 from numpy.typing import NDArray
 
 from mdsum_udfs.core.arrays import distinct
-from mdsum_udfs.dedup.shingles import fingerprint, shingles
-from mdsum_udfs.text.scan import Hashes, mix
+from mdsum_udfs.dedup.shingles import shingles
+from mdsum_udfs.text.hashes import fingerprint, mix
+from mdsum_udfs.text.scan import Hashes
 
 # A pair shares a band with probability 1 - (1 - J^2)^16: 99% at a Jaccard index of 0.5, and 15% at 0.1.
 BANDS = 16

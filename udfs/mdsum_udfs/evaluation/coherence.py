@@ -14,12 +14,12 @@ from mdsum_udfs.core.batching import Asking, finished, run_together
 from mdsum_udfs.core.cluster import Cluster
 from mdsum_udfs.core.errors import LimitError
 from mdsum_udfs.evaluation.puzzles import LEAST_SENTENCES, Puzzle, closest_sources, shuffled_reference
+from mdsum_udfs.methods.prepare import prepare
 from mdsum_udfs.models import PairScorer
 from mdsum_udfs.ordering import orderer_of
 from mdsum_udfs.ordering.pairs import source_pairs
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.opening import opening_scores
-from mdsum_udfs.text.prepare import prepare
 from mdsum_udfs.text.prepared import PreparedCluster
 
 TextPair = tuple[str, str]

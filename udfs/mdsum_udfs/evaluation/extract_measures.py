@@ -5,8 +5,8 @@ from statistics import fmean
 
 import numpy as np
 
-from mdsum_udfs.text.language import words
 from mdsum_udfs.text.sentences import split_sentences
+from mdsum_udfs.text.words import words
 
 # A fact is conveyed by any one of several sets of source sentences.
 Fact = Sequence[Sequence[str]]

@@ -9,7 +9,7 @@ from mdsum_udfs.readers import read_table
 from mdsum_udfs.readers.files import find_sources
 from mdsum_udfs.readers.source import BadRecordError
 from mdsum_udfs.readers.values import as_label, as_list
-from mdsum_udfs.text.language import words
+from mdsum_udfs.text.words import words
 
 _ID_COLUMNS = ("id", "clusterid")
 _SENTENCE_COLUMNS = ("sentence", "sentences", "extract", "extracts")

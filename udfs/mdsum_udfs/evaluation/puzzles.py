@@ -7,12 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from mdsum_udfs.core.cluster import Cluster
+from mdsum_udfs.methods.prepare import prepare
 from mdsum_udfs.ordering.pairs import reference_sentences
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text.language import get_language, words
-from mdsum_udfs.text.prepare import prepare
+from mdsum_udfs.text.language import get_language
 from mdsum_udfs.text.prepared import PreparedCluster
+from mdsum_udfs.text.words import words
 from mdsum_udfs.vectors.bags import stem_counts
+from mdsum_udfs.vectors.idf import idf
 
 LEAST_SENTENCES = 3
 
@@ -29,7 +31,7 @@ def closest_sources(cluster: PreparedCluster, reference: str) -> Puzzle:
     language = get_language(cluster.language)
     numbers = dict(zip(language.stems(cluster.words), cluster.stems.tolist(), strict=True))
     used = stem_counts(cluster).sign()
-    weights = np.log((len(cluster.sentences) + 1) / used.sum(axis=0).clip(1)) ** 2
+    weights = idf(used.sum(axis=0), len(cluster.sentences)) ** 2
     norms = np.sqrt(used @ weights).clip(1e-9)
     answer = []
     for sentence in reference_sentences(reference, cluster.language):

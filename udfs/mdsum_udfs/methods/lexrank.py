@@ -9,14 +9,14 @@ from mdsum_udfs.methods.selection import Budget, Selection
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.prepared import PreparedCluster
 from mdsum_udfs.vectors.bags import stem_counts
+from mdsum_udfs.vectors.idf import idf
 
 _LINKING_COSINE = 0.1
 
 
 def select(cluster: PreparedCluster, budget: Budget, settings: Settings) -> Selection:
     vectors = stem_counts(cluster)
-    sentences_with = np.bincount(vectors.indices)[vectors.indices]
-    vectors.data *= np.log((1 + len(cluster.sentences)) / sentences_with)
+    vectors.data *= idf(np.bincount(vectors.indices), len(cluster.sentences))[vectors.indices]
     return rank_by_graph(cluster, budget, vectors, _links, settings.damping)
 
 

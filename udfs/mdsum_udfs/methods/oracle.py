@@ -13,8 +13,8 @@ from mdsum_udfs.evaluation.rouge.tokenizer import stemmer
 from mdsum_udfs.methods.baselines import choose_greedily
 from mdsum_udfs.methods.selection import Budget, Selection
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text.language import words
 from mdsum_udfs.text.prepared import PreparedCluster
+from mdsum_udfs.text.words import words
 from mdsum_udfs.vectors.bags import count_pairs, row_of
 
 _USUAL_LENGTH = Budget(words=260)

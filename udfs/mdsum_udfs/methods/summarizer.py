@@ -8,12 +8,12 @@ from mdsum_udfs.core.batching import Asking, finished, run_together
 from mdsum_udfs.core.cluster import Cluster
 from mdsum_udfs.core.errors import LimitError, UsageError
 from mdsum_udfs.methods import method_of, needs_encoder
+from mdsum_udfs.methods.prepare import prepare
 from mdsum_udfs.methods.selection import Budget, Selection
 from mdsum_udfs.models import embedder, pair_scorer
 from mdsum_udfs.models.manifest import Kind
 from mdsum_udfs.ordering import needs_pair_model, orderer_of
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text.prepare import prepare
 from mdsum_udfs.text.prepared import PreparedCluster
 
 Status = Literal["ok", "empty", "removed", "refused", "failed"]

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from mdsum_udfs.core.arrays import Floats, Integers, owners_of
 from mdsum_udfs.text.prepared import PreparedCluster
 from mdsum_udfs.vectors.bags import stem_counts
+from mdsum_udfs.vectors.idf import idf
 
 
 class Weights(NamedTuple):
@@ -42,7 +43,7 @@ class Evidence:
         self._starts = np.flatnonzero(self._position == 0)
         self._article = owners_of(np.append(self._starts, len(self._position)))
         vectors = stem_counts(cluster)
-        rarity = np.log((len(self._position) + 1) / np.bincount(vectors.indices)[vectors.indices])
+        rarity = idf(np.bincount(vectors.indices), len(self._position))[vectors.indices]
         owners = owners_of(vectors.indptr)
         vectors.data = rarity / np.sqrt(np.bincount(owners, rarity**2))[owners]
         self._vectors = vectors

@@ -7,8 +7,8 @@ from random import Random
 from typing import NamedTuple
 
 from mdsum_udfs.core.cluster import Cluster
+from mdsum_udfs.methods.prepare import prepare
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text.prepare import prepare
 from mdsum_udfs.text.prepared import PreparedCluster
 from mdsum_udfs.text.repair import RepairedText
 from mdsum_udfs.text.sentences import split_sentences

@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from mdsum_udfs.core.arrays import distinct
-from mdsum_udfs.dedup.shingles import contains, shingles
-from mdsum_udfs.refinement.passages import find_passages
+from mdsum_udfs.dedup.shingles import shingles
+from mdsum_udfs.text.hashes import contains
+from mdsum_udfs.text.passages import find_passages
 from mdsum_udfs.text.scan import Hashes, scan
 
 # A mark is boilerplate if it stands in this many clusters, and is stray in most.

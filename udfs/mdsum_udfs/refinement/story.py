@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from mdsum_udfs.core.arrays import distinct
 from mdsum_udfs.core.cluster import Cluster, Document
-from mdsum_udfs.dedup.shingles import fingerprint, shingles
+from mdsum_udfs.dedup.shingles import shingles
 from mdsum_udfs.refinement.furniture import is_furniture
-from mdsum_udfs.refinement.passages import Passages, find_passages
 from mdsum_udfs.settings import Settings
+from mdsum_udfs.text.hashes import fingerprint
 from mdsum_udfs.text.language_guess import guess_language
+from mdsum_udfs.text.passages import Passages, find_passages
 from mdsum_udfs.text.scan import Hashes, scan
 from mdsum_udfs.vectors import tfidf
 from mdsum_udfs.vectors.tfidf import TermWeights, Vector

@@ -1,16 +1,14 @@
-"""What a language chooses: its words, their stems, and its stop words."""
+"""What a language chooses: its stems and its stop words."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from functools import cache
 
-import regex
 import Stemmer
 import stopwordsiso
 
 from mdsum_udfs.core.languages import SNOWBALL_NAMES, language_code
 from mdsum_udfs.text import word_set
+from mdsum_udfs.text.words import words
 
 # The library's English list has 1,298 entries, among them "fire", "home" and "million".
 _ENGLISH_STOP_WORDS = """a about above after again against all also am an and any are aren as at be
@@ -25,32 +23,7 @@ _ENGLISH_STOP_WORDS = """a about above after again against all also am an and an
 
 # Scripts written without spaces are taken a character at a time; bigrams then stand for words.
 UNSPACED_LANGUAGES = word_set("zh ja th lo km my")
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_WORD = regex.compile(rf"(?V1)[[{_UNSPACED}]&&[\p{{L}}\p{{N}}]]\p{{M}}*|[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+")
-_UNSPACED_CHARACTER = regex.compile(f"[{_UNSPACED}]")
-_BEYOND_ASCII_WORDS = re.compile(r"[^\x00-\x7f\xa0\u2010-\u2027]")
-_ASCII_WORD_BYTES = bytes(
-    ord(character.lower()) if character.isascii() and character.isalnum() else ord(" ")
-    for character in map(chr, range(256))
-)
-
 _STEMS_KEPT = 500_000
-
-
-def words(text: str) -> list[str]:
-    """The lower-cased words of a text in any script, without punctuation."""
-    if text.isascii() or not _BEYOND_ASCII_WORDS.search(text):
-        return text.encode("ascii", "replace").translate(_ASCII_WORD_BYTES).decode().split()
-    found: list[str] = _WORD.findall(unicodedata.normalize("NFKC", text).lower())
-    return found
-
-
-def count_words(text: str) -> int:
-    """Words as `--words` counts them: between spaces, or two characters of an unspaced script."""
-    spaced = len(text.split())
-    if text.isascii() or not _BEYOND_ASCII_WORDS.search(text):
-        return spaced
-    return spaced + len(_UNSPACED_CHARACTER.findall(text)) // 2
 
 
 class Language:

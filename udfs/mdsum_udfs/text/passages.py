@@ -1,138 +1,47 @@
-"""Read one document into passages: its sentences, each with a verdict on whether a summary may use it."""
+"""Passages, the unit in which boilerplate is counted and cut.
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import groupby
+A passage is roughly a sentence, and never crosses a paragraph break. Many archives have lost their paragraph
+breaks, and a footer's sentences are repeated whether or not they have.
+"""
 
-from mdsum_udfs.text.datelines import dateline_length, names_a_place
-from mdsum_udfs.text.junk import describes_scene, furniture
-from mdsum_udfs.text.language import count_words, words
-from mdsum_udfs.text.leaning import leans
-from mdsum_udfs.text.quotations import quotations
-from mdsum_udfs.text.repair import RepairedText
-from mdsum_udfs.text.sentences import Span, has_capitals, split_sentences
-from mdsum_udfs.text.shape import is_glued, lacks_verb, misshapen
+from functools import cache
+from typing import NamedTuple
 
-# Text with no punctuation, such as a transcript, is cut into pieces that a summary has room for.
-_LONGEST_CHARACTERS = 1500
-_LONGEST_WORDS = 180
-_PIECE = re.compile(r"\S(?:.{0,198}\S(?!\S)|\S{0,199})", re.DOTALL)
-_SHORT_PARAGRAPH = 4
-_QUOTATION_SENTENCES = 8
-_OPENING_PARAGRAPHS = 6
-_GLUED_PASSAGES = 3
-_NEARBY = 3000
-_TITLE_WORDS = 25
-_DATE_LINE_WORDS = 6
-_YEAR = re.compile(r"\b\d{4}\b")
-_DATE_STAMP = re.compile(r"\d+[/-]\d\d?[/-]\d+\b")
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from mdsum_udfs.core.arrays import distinct
+from mdsum_udfs.text import abbreviations
+from mdsum_udfs.text.hashes import fingerprint, holds
+from mdsum_udfs.text.scan import PARAGRAPH_BREAK, SENTENCE_BREAK, Hashes, Words, scan
 
 
-@dataclass(slots=True)
-class Passage:
-    text: str
-    document: int
-    start: int
-    end: int
-    paragraph: int
-    tokens: list[str]
-    length: int
-    quoted: list[range]
-    has_unpaired_quote: bool
-    flaw: str | None = None
-    leans: bool = False
+class Passages(NamedTuple):
+    bounds: Hashes  # passage i is the words from bounds[i] up to bounds[i + 1]
+    keys: Hashes  # equal for passages that differ only in their numbers
 
 
-def read_passages(original: str, document: int, language: str, filters: bool) -> list[Passage]:
-    repaired = RepairedText(original)
-    passages: list[Passage] = []
-    paragraph_before = -1
-    body: int | None = None
-    for start, end, paragraph in _spans(repaired.text, language):
-        if filters:
-            opens_article = paragraph != paragraph_before and paragraph < _OPENING_PARAGRAPHS
-            dropped = dateline_length(repaired.text[start:end], opens_article)
-            if dropped and opens_article and body is None and names_a_place(repaired.text[start : start + dropped]):
-                body = len(passages)
-            start += dropped
-            paragraph_before = paragraph
-        pieces = repaired.text[start:end].split()
-        text = " ".join(pieces)
-        if tokens := words(text):
-            span = repaired.original_span(start, end)
-            quoted, unpaired = quotations(text)
-            length = len(pieces) if text.isascii() else count_words(text)
-            passages.append(Passage(text, document, *span, paragraph, tokens, length, quoted, unpaired > 0))
-    if filters:
-        _judge(passages, language, original)
-        # Above the dateline stand only headlines, teasers and captions.
-        for passage in passages[: body if body and body <= _OPENING_PARAGRAPHS else 0]:
-            passage.flaw = passage.flaw or "title"
-    return passages
+def find_passages(words: Words) -> Passages:
+    bounds, keys = np.empty(len(words.hashes) + 1, np.int64), np.empty(len(words.hashes), np.int64)
+    count = _find(words.masked, words.breaks, _abbreviations(), bounds, keys)
+    return Passages(bounds[: count + 1].copy(), keys[:count].copy())
 
 
-def _spans(text: str, language: str) -> Iterator[Span]:
-    for span in split_sentences(text, language):
-        size = span.end - span.start
-        if size <= _LONGEST_WORDS or (
-            size <= _LONGEST_CHARACTERS and count_words(text[span.start : span.end]) <= _LONGEST_WORDS
-        ):
-            yield span
-        else:
-            yield from (Span(*piece.span(), span.paragraph) for piece in _PIECE.finditer(text, span.start, span.end))
+@cache
+def _abbreviations() -> Hashes:
+    """A break after one of these would cut the "Gov." that opens an article along with the banner before it."""
+    return distinct(scan(" ".join(abbreviations.titles("en") | abbreviations.AMBIGUOUS)).hashes)
 
 
-def _judge(passages: list[Passage], language: str, original: str) -> None:
-    cased = has_capitals(original) and not original.isupper()
-    for passage in passages:
-        passage.flaw = furniture(passage.text, passage.tokens) or misshapen(passage.text, passage.length, cased)
-        if cased and language == "en" and not passage.flaw and lacks_verb(passage.text, passage.tokens):
-            passage.flaw = "fragment"
-    for passage in passages[:_GLUED_PASSAGES]:
-        if cased and language == "en" and not passage.flaw and is_glued(passage.text, original[:_NEARBY]):
-            passage.flaw = "run-on"
-    if _opens_with_title(passages):
-        passages[0].flaw = "title"
-    for _, group in groupby(passages, key=lambda passage: passage.paragraph):
-        paragraph = list(group)
-        if len(paragraph) == 1 and not paragraph[0].flaw and describes_scene(paragraph[0].text, paragraph[0].tokens):
-            paragraph[0].flaw = "caption"
-        _spread_furniture(paragraph)
-        _mark_cut_quotations(paragraph)
-    for passage in passages:
-        if passage.flaw is None:
-            nearby = original[max(0, passage.start - _NEARBY) : passage.end + _NEARBY] if cased else None
-            passage.leans = leans(passage.text, passage.tokens, passage.quoted, language, nearby)
-
-
-def _opens_with_title(passages: list[Passage]) -> bool:
-    """A headline may end in a full stop, but then a line with the date or the author gives it away."""
-    if len(passages) < 3 or passages[0].paragraph == passages[1].paragraph or passages[0].length > _TITLE_WORDS:
-        return False
-    first, second, third = passages[:3]
-    is_date_line = (
-        second.length <= _DATE_LINE_WORDS and third.paragraph > second.paragraph and _YEAR.search(second.text)
-    )
-    return first.flaw == "headline" or (first.flaw is None and bool(is_date_line or _DATE_STAMP.match(first.text)))
-
-
-def _spread_furniture(paragraph: list[Passage]) -> None:
-    """A short paragraph with a photo credit in it is all caption, and likewise for a notice."""
-    if len(paragraph) <= _SHORT_PARAGRAPH:
-        flaw = next((passage.flaw for passage in paragraph if passage.flaw in ("caption", "notice")), None)
-        for passage in paragraph:
-            passage.flaw = flaw or passage.flaw
-
-
-def _mark_cut_quotations(paragraph: list[Passage]) -> None:
-    """Mark the sentences that hold one end of a quotation, and those between its ends."""
-    left_open = 0
-    for passage in paragraph:
-        is_cut = passage.has_unpaired_quote
-        if is_cut or left_open:
-            passage.flaw = passage.flaw or "quotation"
-        if is_cut:
-            left_open = 0 if left_open or passage.text[-1] in "\"”»'’" else _QUOTATION_SENTENCES
-        elif left_open:
-            left_open -= 1
+@njit(cache=True)
+def _find(masked: Hashes, breaks: NDArray[np.int8], short_forms: Hashes, bounds: Hashes, keys: Hashes) -> int:
+    count = bounds[0] = 0
+    for end in range(1, len(masked) + 1):
+        gap = breaks[end] if end < len(masked) else PARAGRAPH_BREAK
+        if gap == PARAGRAPH_BREAK or (gap == SENTENCE_BREAK and not holds(short_forms, masked[end - 1])):
+            # Inverted, so that a passage of four words is not taken for the shingle of the same words.
+            keys[count] = ~fingerprint(masked[bounds[count] : end])
+            count += 1
+            bounds[count] = end
+    return count

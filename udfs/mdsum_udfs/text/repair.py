@@ -5,14 +5,15 @@ import re
 from bisect import bisect_right
 from functools import lru_cache
 
+from mdsum_udfs.text.words import INVISIBLE
+
 # A UTF-8 lead byte and a continuation byte, as Latin-1 or Windows-1252 shows them.
 _MOJIBAKE = "[\xc2-\xf4][\x80-\xbfŒœŠšŸŽžƒˆ˜–—‘’‚“”„†‡•…‰‹›€™]"
 _ENTITY = r"&(?:amp;)?(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});"
-_INVISIBLE = "[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff]"
 _HINT = re.compile("[&\xc2-\xf4\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff]")
-_DAMAGE = re.compile(f"{_ENTITY}|{_INVISIBLE}|{_MOJIBAKE}")
+_DAMAGE = re.compile(f"{_ENTITY}|{INVISIBLE}|{_MOJIBAKE}")
 # ftfy judges mojibake by its neighbours, so it gets the whole word.
-_PIECE = re.compile(f"(?<![^ \t\r\n])[^ \t\r\n]{{0,200}}?{_MOJIBAKE}[^ \t\r\n]*|{_ENTITY}|{_INVISIBLE}")
+_PIECE = re.compile(f"(?<![^ \t\r\n])[^ \t\r\n]{{0,200}}?{_MOJIBAKE}[^ \t\r\n]*|{_ENTITY}|{INVISIBLE}")
 
 
 class RepairedText:
@@ -63,4 +64,4 @@ def _repaired(piece: str) -> str:
 
         piece = ftfy.fix_encoding(piece)
     piece = re.sub(_ENTITY, lambda entity: html.unescape(html.unescape(entity.group())), piece)
-    return re.sub(_INVISIBLE, "", piece)
+    return re.sub(INVISIBLE, "", piece)

@@ -1,22 +1,23 @@
 """Text as arrays of hashed words: the one scan that every fingerprint is made from.
 
-Letter case, punctuation and white space leave no trace in the hashes, so two saves of one page agree. In
-scripts written without spaces, each character is a word.
+Letter case, punctuation and white space leave no trace in the hashes, so two saves of one page agree. The marks that
+change a number's value do: its sign, its currency, and what joins it to the number before.
 
-Here and in the modules beside it, NumPy makes the arrays and Numba only fills them: array functions inside
-Numba cost seconds to compile, on every machine's first run.
+NumPy makes the arrays and Numba only fills them: array functions inside Numba cost seconds to compile, on every
+machine's first run.
 """
 
-import unicodedata
 from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+import regex
 from numba import njit
 from numpy.typing import NDArray
 
-Hashes = NDArray[np.int64]
+from mdsum_udfs.text.hashes import Hashes, mix
+from mdsum_udfs.text.words import INVISIBLE, MARK, SPACED_LETTER, UNSPACED_LETTER
 
 # What stands between a word and the one before it.
 SPACE, SENTENCE_BREAK, PARAGRAPH_BREAK = 0, 1, 2
@@ -24,8 +25,25 @@ SPACE, SENTENCE_BREAK, PARAGRAPH_BREAK = 0, 1, 2
 # Cutting words short joins most inflections in any language, with no stemmer to choose.
 STEM_LETTERS = 5
 
-_OTHER, _BLANK, _NEWLINE, _STOP, _WIDE_STOP, _SILENT, _LOWER, _LETTER, _DIGIT, _UNSPACED = range(10)
-_UNSPACED_BLOCKS = ((0x0E00, 0x0EFF), (0x1000, 0x109F), (0x1780, 0x17FF), (0x3040, 0x9FFF), (0xF900, 0xFAFF))
+_OTHER, _BLANK, _NEWLINE, _STOP, _WIDE_STOP, _DASH, _JOINER, _UNIT = range(8)
+_SILENT, _MARK, _LOWER, _UPPER, _LETTER, _DIGIT, _UNSPACED = range(8, 15)
+# A later kind wins over an earlier one.
+_CHARACTERS = {
+    _LETTER: SPACED_LETTER,
+    _LOWER: r"\p{Ll}",
+    _UPPER: r"[\p{Lu}\p{Lt}]",
+    _DIGIT: r"\p{Nd}",
+    _MARK: MARK,
+    _UNSPACED: UNSPACED_LETTER,
+    _SILENT: INVISIBLE,
+    _BLANK: r"[\p{Zs}\t\r]",
+    _NEWLINE: r"[\n\u2029]",
+    _STOP: "[.!?؟।]",
+    _WIDE_STOP: "[。！？]",
+    _DASH: "[-‐‑‒–−－]",
+    _JOINER: "[,:/]",
+    _UNIT: r"[\p{Sc}%‰％<>≤≥±▲▼]",
+}
 _BASIC_PLANE = 0x10000
 _FNV_PRIME = 0x100000001B3
 _FNV_OFFSET = 0x4BF29CE484222325
@@ -39,17 +57,18 @@ class Words(NamedTuple):
     stems: Hashes
     starts: NDArray[np.int32]  # in characters
     breaks: NDArray[np.int8]
+    is_capitalized: NDArray[np.bool_]
 
 
 def scan(text: str) -> Words:
     """Split `text` into words and hash them."""
     characters = np.frombuffer(text.encode("utf-32-le", "replace"), dtype=np.uint32)
     hashes = np.empty((3, len(characters)), np.int64)
-    starts, breaks = np.empty(len(characters), np.int32), np.empty(len(characters), np.int8)
-    count = _scan(characters, *_character_tables(), *hashes, starts, breaks)
+    starts, flags = np.empty(len(characters), np.int32), np.empty((2, len(characters)), np.int8)
+    count = _scan(characters, *_character_tables(), *hashes, starts, *flags)
     # Copies, so that the unused ends are freed.
     plain, masked, stems = hashes[:, :count].copy()
-    return Words(plain, masked, stems, starts[:count].copy(), breaks[:count].copy())
+    return Words(plain, masked, stems, starts[:count].copy(), flags[0, :count].copy(), flags[1, :count] == _UPPER)
 
 
 class Vocabulary:
@@ -68,25 +87,12 @@ class Vocabulary:
 @cache
 def _character_tables() -> tuple[NDArray[np.int8], NDArray[np.int32]]:
     """The kind and the lower-case form of each character of the basic plane."""
-    characters = [chr(code) for code in range(_BASIC_PLANE)]
-    by_category = {"Ll": _LOWER, "Nd": _DIGIT, "Zs": _BLANK, "Cf": _SILENT}
-    by_category |= dict.fromkeys(("Lu", "Lt", "Lm", "Lo", "Mn", "Mc"), _LETTER)
-    kinds = np.array([by_category.get(unicodedata.category(c), _OTHER) for c in characters], dtype=np.int8)
-    for first, last in _UNSPACED_BLOCKS:
-        block = kinds[first : last + 1]
-        block[block == _LETTER] = _UNSPACED
-    for marks, kind in (("\t\r", _BLANK), ("\n\u2029", _NEWLINE), (".!?؟।", _STOP), ("。！？", _WIDE_STOP)):
-        kinds[[ord(mark) for mark in marks]] = kind
-    return kinds, np.array([ord(c.lower()[0]) for c in characters], dtype=np.int32)
-
-
-@njit(cache=True)
-def mix(value: int) -> int:
-    """SplitMix64's finalizer: every bit of the result depends on every bit of `value`."""
-    bits = np.uint64(value)
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return np.int64(bits ^ (bits >> np.uint64(31)))  # type: ignore[return-value]
+    characters = "".join(map(chr, range(_BASIC_PLANE)))
+    kinds = np.full(_BASIC_PLANE, _OTHER, np.int8)
+    for kind, pattern in _CHARACTERS.items():
+        for run in regex.finditer(f"(?V1){pattern}+", characters):
+            kinds[run.start() : run.end()] = kind
+    return kinds, np.array([ord(character.lower()[0]) for character in characters], dtype=np.int32)
 
 
 @njit(cache=True)
@@ -99,13 +105,14 @@ def _scan(
     stems: Hashes,
     starts: NDArray[np.int32],
     breaks: NDArray[np.int8],
+    initials: NDArray[np.int8],
 ) -> int:
     size = len(characters)
     count, at, newlines = 0, 0, 0
     gap, after_stop, after_unspaced = PARAGRAPH_BREAK, False, False
     while at < size:
         kind = kinds[characters[at]] if characters[at] < _BASIC_PLANE else _OTHER
-        if kind < _LOWER:
+        if kind < _MARK:
             if kind == _WIDE_STOP or (after_stop and _BLANK <= kind <= _NEWLINE):
                 gap = gap or SENTENCE_BREAK
             # The stop after an initial ends no sentence.
@@ -118,12 +125,12 @@ def _scan(
         # Hard-wrapped text has single newlines inside its sentences.
         is_wrapped = newlines == 1 and kind == _LOWER and not after_stop
         breaks[count] = PARAGRAPH_BREAK if newlines and not is_wrapped else gap
-        starts[count] = at
+        starts[count], initials[count] = at, kind
         word = stem = (_FNV_OFFSET ^ lower[characters[at]]) * _FNV_PRIME
         at += 1
-        while kind != _UNSPACED and at < size and characters[at] < _BASIC_PLANE:
+        while at < size and characters[at] < _BASIC_PLANE:
             following = kinds[characters[at]]
-            if following < _SILENT or following == _UNSPACED:
+            if following < _SILENT or following == _UNSPACED or (kind == _UNSPACED and following != _MARK):
                 break
             if following != _SILENT:
                 word = (word ^ lower[characters[at]]) * _FNV_PRIME
@@ -131,6 +138,8 @@ def _scan(
                     stem = word
             at += 1
 
+        if kind == _DIGIT:
+            word += _value_marks(characters, kinds, starts[count], at)
         hashes[count] = mix(word)
         masked[count] = 0 if kind == _DIGIT else hashes[count]
         # One character says little in an unspaced script, so its stem takes in the character before it.
@@ -138,3 +147,22 @@ def _scan(
         count += 1
         gap, newlines, after_stop, after_unspaced = SPACE, 0, False, kind == _UNSPACED
     return count
+
+
+@njit(cache=True)
+def _value_marks(characters: NDArray[np.uint32], kinds: NDArray[np.int8], start: int, end: int) -> int:
+    """Tells -2 from 2, $2 from £2 and 2%, and the 5 of 2.5 from that of 2-5."""
+    marks = 0
+    for at in (start - 1, end + (_kind_at(characters, kinds, end) == _BLANK)):
+        if _kind_at(characters, kinds, at) == _UNIT:
+            marks += characters[at]
+    start -= _kind_at(characters, kinds, start - 1) == _UNIT
+    mark, before = _kind_at(characters, kinds, start - 1), _kind_at(characters, kinds, start - 2)
+    if mark == _DASH and (before == _DIGIT or (before < _MARK and before != _DASH)):
+        return marks + 1
+    return marks + characters[start - 1] if before == _DIGIT and mark in (_STOP, _JOINER) else marks
+
+
+@njit(cache=True)
+def _kind_at(characters: NDArray[np.uint32], kinds: NDArray[np.int8], at: int) -> int:
+    return kinds[characters[at]] if 0 <= at < len(characters) and characters[at] < _BASIC_PLANE else _OTHER

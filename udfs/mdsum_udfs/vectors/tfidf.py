@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from mdsum_udfs.core.arrays import distinct
 from mdsum_udfs.text.language import get_language
 from mdsum_udfs.text.scan import Hashes, Vocabulary, Words, scan
+from mdsum_udfs.vectors.idf import idf
 
 TERMS = 1 << 20
 NO_TERM = -1
@@ -35,7 +36,7 @@ class TermWeights:
     def idf(self) -> NDArray[np.float32]:
         counts = np.ones(TERMS, np.float32)
         counts[self.terms] = self.counts
-        return np.log(np.float32(self.total + _UNSEEN_TEXTS) / (counts + 1))
+        return idf(counts + 1, self.total + _UNSEEN_TEXTS).astype(np.float32)
 
 
 def terms_used(text: str) -> Hashes:

@@ -12,9 +12,9 @@ from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.core.languages import language_code
 from mdsum_udfs.evaluation.rouge.porter import nltk_stem, perl_stem
 from mdsum_udfs.evaluation.rouge.variant import Variant
-from mdsum_udfs.text.language import words
 from mdsum_udfs.text.lexicon import wordnet_table
 from mdsum_udfs.text.sentences import split_sentences
+from mdsum_udfs.text.words import words
 
 ASCII, UNICODE = "ascii", "unicode"
 

@@ -5,6 +5,7 @@ import numpy as np
 from mdsum_udfs.core.arrays import Floats
 from mdsum_udfs.text.language import get_language
 from mdsum_udfs.text.prepared import PreparedCluster
+from mdsum_udfs.vectors.idf import idf
 
 
 def match_questions(cluster: PreparedCluster) -> tuple[Floats, list[int]]:
@@ -17,7 +18,7 @@ def match_questions(cluster: PreparedCluster) -> tuple[Floats, list[int]]:
     language = get_language(cluster.language)
     number = {name: stem for stem, name in enumerate(prose.stem_names)}
     row, stem = prose.content_sets
-    rarity = np.log1p(len(relevance) / np.maximum(np.bincount(stem, minlength=len(number)), 1))
+    rarity = idf(np.bincount(stem, minlength=len(number)), len(relevance))
     for question in cluster.query.splitlines():
         asked = [number[name] for name in language.content_stems(question) if name in number]
         found = np.isin(stem, asked)

@@ -14,6 +14,7 @@ from mdsum_udfs.text.language import get_language
 from mdsum_udfs.text.lexicon import commonest_part_of_speech
 from mdsum_udfs.text.prepared import PreparedCluster
 from mdsum_udfs.vectors.bags import count_pairs
+from mdsum_udfs.vectors.idf import idf
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def count_terms(cluster: PreparedCluster) -> Terms:
 def inverse_frequency(counts: csr_array) -> Floats:
     """For each term, 1 + ln(rows / rows that hold it)."""
     holders = np.bincount(counts.indices, minlength=counts.shape[1])
-    return 1 + np.log(counts.shape[0] / np.maximum(holders, 1))
+    return 1 + idf(holders, counts.shape[0] - 1)
 
 
 def divide(values: Floats, by: Floats) -> Floats:

@@ -10,12 +10,12 @@ from mdsum_udfs.core.batching import run_together
 from mdsum_udfs.core.cluster import Cluster
 from mdsum_udfs.evaluation.rouge.scoring import score_pairs
 from mdsum_udfs.methods import method_of
+from mdsum_udfs.methods.prepare import prepare
 from mdsum_udfs.methods.selection import Budget, Selection
 from mdsum_udfs.models import Embedder
 from mdsum_udfs.ordering import position
 from mdsum_udfs.papers.huang.thresholds import THRESHOLDS, judge_thresholds
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text.prepare import prepare
 from mdsum_udfs.text.prepared import PreparedCluster
 
 BASELINES = {"Lead-3": "lead", "LexRank": "lexrank", "TextRank": "textrank", "SumBasic": "sumbasic", "KLSum": "klsum"}

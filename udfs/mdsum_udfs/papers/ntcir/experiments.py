@@ -11,12 +11,12 @@ from mdsum_udfs.evaluation.extract_measures import answer_scores, extract_scores
 from mdsum_udfs.evaluation.rouge import rouge
 from mdsum_udfs.methods.paragraph_clusters import extract
 from mdsum_udfs.methods.paragraph_clusters.terms import count_terms
+from mdsum_udfs.methods.prepare import prepare
 from mdsum_udfs.methods.selection import Budget
 from mdsum_udfs.methods.sentence_types import classify
 from mdsum_udfs.methods.summarizer import summarize_clusters
 from mdsum_udfs.papers.ntcir.topics import Topic, derive_topic
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text.prepare import prepare
 from mdsum_udfs.text.prepared import PreparedCluster
 
 FACTORS = (1.0, 1.5, 2.0)

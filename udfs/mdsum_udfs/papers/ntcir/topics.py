@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from mdsum_udfs.text.language import get_language, words
+from mdsum_udfs.text.language import get_language
 from mdsum_udfs.text.prepared import PreparedCluster
 from mdsum_udfs.text.sentences import split_sentences
+from mdsum_udfs.text.words import words
 
 # Shares of a reference sentence's content words.
 _LEAST_SHARE = 0.3  # that the closest source sentence must hold

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from mdsum_udfs.dedup.shingles import contains, fingerprint
 from mdsum_udfs.refinement.boilerplate import Boilerplate
 from mdsum_udfs.refinement.knowledge import Knowledge
 from mdsum_udfs.refinement.story import Cut, Removal, Story, Text
 from mdsum_udfs.settings import Settings
+from mdsum_udfs.text.hashes import contains, fingerprint
 from mdsum_udfs.text.scan import PARAGRAPH_BREAK
 
 _LEAST_PLAIN_WORDS = 8

@@ -1,10 +1,11 @@
 """Pages that a site fills in from a template: error messages, paywalls, sign-up forms."""
 
-from mdsum_udfs.dedup.shingles import SHINGLE_WORDS, contains, shingles
+from mdsum_udfs.dedup.shingles import SHINGLE_WORDS, shingles
 from mdsum_udfs.refinement.boilerplate import Boilerplate
 from mdsum_udfs.refinement.knowledge import Knowledge
 from mdsum_udfs.refinement.story import Removal, Story, Text, closeness
 from mdsum_udfs.settings import Settings
+from mdsum_udfs.text.hashes import contains
 from mdsum_udfs.text.scan import Hashes
 
 # Filling in a name changes only the few shingles that touch it.

@@ -11,8 +11,9 @@ from xxhash import xxh3_64_intdigest
 from mdsum_udfs.core.arrays import Floats, Integers
 from mdsum_udfs.methods.coverage.concepts import expected_counts, find_concepts, sentence_weights
 from mdsum_udfs.methods.coverage.salience.features import concept_features, concept_keys
-from mdsum_udfs.text.language import get_language, words
+from mdsum_udfs.text.language import get_language
 from mdsum_udfs.text.prepared import PreparedCluster
+from mdsum_udfs.text.words import words
 
 # Most concepts are neither expected nor used. A sample of those, weighted up, teaches as much.
 _ALWAYS_KEPT_FROM = 0.25

@@ -11,12 +11,13 @@ from mdsum_udfs.core.arrays import owners_of
 from mdsum_udfs.core.cluster import Cluster
 from mdsum_udfs.core.errors import LimitError, UsageError
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text.junk import FURNITURE
-from mdsum_udfs.text.language import Language, get_language, words
+from mdsum_udfs.text.candidates import Passage, read_passages
+from mdsum_udfs.text.furniture import FURNITURE
+from mdsum_udfs.text.language import Language, get_language
 from mdsum_udfs.text.language_guess import guess_language
-from mdsum_udfs.text.passages import Passage, read_passages
 from mdsum_udfs.text.prepared import PreparedCluster, Prose, Sentence
 from mdsum_udfs.text.topic import off_topic
+from mdsum_udfs.text.words import words
 
 MOST_SENTENCES = 200_000
 

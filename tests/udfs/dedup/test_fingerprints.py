@@ -11,10 +11,12 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from invented_stories import article
 from mdsum_udfs.core.arrays import distinct
 from mdsum_udfs.dedup import minhash
-from mdsum_udfs.dedup.shingles import contains, fingerprint, shingles
-from mdsum_udfs.refinement.passages import find_passages
+from mdsum_udfs.dedup.shingles import shingles
+from mdsum_udfs.text.hashes import contains, fingerprint
 from mdsum_udfs.text.language import get_language
+from mdsum_udfs.text.passages import find_passages
 from mdsum_udfs.text.scan import scan
+from mdsum_udfs.text.words import words
 from mdsum_udfs.vectors import tfidf
 
 
@@ -27,8 +29,8 @@ def sign(text):
 
 
 def passages(text):
-    words = scan(text)
-    starts = [*words.starts[find_passages(words).bounds[:-1]], len(text)]
+    scanned = scan(text)
+    starts = [*scanned.starts[find_passages(scanned).bounds[:-1]], len(text)]
     return [text[start:end].strip() for start, end in pairwise(starts)]
 
 
@@ -39,9 +41,9 @@ def test_words_start_where_a_regular_expression_finds_them(text):
 
 @given(st.text(max_size=60))
 def test_any_text_has_passages_that_cover_its_words(text):
-    words = scan(text)
-    bounds = find_passages(words).bounds
-    assert (bounds[0], bounds[-1]) == (0, len(words.hashes))
+    scanned = scan(text)
+    bounds = find_passages(scanned).bounds
+    assert (bounds[0], bounds[-1]) == (0, len(scanned.hashes))
     assert (np.diff(bounds) > 0).all()
 
 
@@ -111,3 +113,21 @@ def test_lexical_cosines_equal_scikit_learns():
     rows = TfidfVectorizer(analyzer=stems, sublinear_tf=True, use_idf=False).fit_transform(texts)
     vectors = [tfidf.vector(tfidf.content_terms(scan(text), "en"), tfidf.TermWeights()) for text in texts]
     assert tfidf.cosines(vectors) == pytest.approx((rows @ rows.T).toarray(), abs=1e-5)
+
+
+@given(st.text("aÉж1 .-,'\n東のกัे", max_size=30))
+def test_the_scan_reads_the_words_that_the_tokenizer_gives(text):
+    text = "x" + re.sub(r"(?<![^\W\d])[ัे]+", "", text)  # a mark needs a letter to stand on
+    assert len(scan(text).hashes) == len(words(text))
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [("+2.4%", "-2.4%", "2.4", "2-4%", "2,4%", "2/4"), ("$5", "£5", "-$5", "5 €", "5", "<5", ">5"), ("3:1", "3-1", "3 1")],
+)
+def test_the_marks_that_change_a_number_change_the_text(spellings):
+    assert len({text_hash(f"It was {number} then.") for number in spellings}) == len(spellings)
+
+
+def test_the_shape_of_a_dash_and_the_space_before_a_unit_do_not():
+    assert text_hash("−2 and 3–1 at 4 % in COVID-19") == text_hash("-2 and 3-1 at 4% in covid 19")

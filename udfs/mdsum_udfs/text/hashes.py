@@ -1,0 +1,52 @@
+"""Arrays of 64-bit hashes: mixing them, joining runs of them, and looking them up."""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+Hashes = NDArray[np.int64]
+
+_MULTIPLIER = 0x2545F4914F6CDD1D
+
+
+@njit(cache=True)
+def mix(value: int) -> int:
+    """SplitMix64's finalizer: every bit of the result depends on every bit of `value`."""
+    bits = np.uint64(value)
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return np.int64(bits ^ (bits >> np.uint64(31)))  # type: ignore[return-value]
+
+
+@njit(cache=True)
+def fingerprint(words: Hashes) -> int:
+    """One 64-bit hash of a run of words."""
+    value = 0
+    for word in words:
+        value = value * _MULTIPLIER + word + 1
+    return mix(value)
+
+
+def contains(ordered: Hashes, values: Hashes) -> NDArray[np.bool_]:
+    """For each of `values`, whether the ascending set holds it."""
+    found = np.zeros(len(values), bool)
+    if len(ordered):
+        _look_up(ordered, values, found)
+    return found
+
+
+@njit(cache=True)
+def holds(ordered: Hashes, value: int) -> bool:
+    """A binary search of a set that is not empty. Its step has no branch, since hashes defeat prediction."""
+    base, size = np.uint64(0), np.uint64(len(ordered))
+    while size > 1:
+        half = size >> np.uint64(1)
+        base += half * np.uint64(ordered[base + half] <= value)
+        size -= half
+    return ordered[base] == value
+
+
+@njit(cache=True)
+def _look_up(ordered: Hashes, values: Hashes, found: NDArray[np.bool_]) -> None:
+    for index in range(len(values)):
+        found[index] = holds(ordered, values[index])
