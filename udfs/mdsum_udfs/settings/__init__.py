@@ -56,7 +56,7 @@ class Settings(
             if value is FROM_PRESET:
                 value = option.presets.get(self.preset, option.default)
             else:
-                value = _convert(name, value)
+                value = option.parse(value) if option.parse else _convert(name, value)
                 _check_range(name, value, option)
             object.__setattr__(self, name, value)
         sections: Iterable[Any] = Settings.__bases__
