@@ -15,12 +15,15 @@ SNOWBALL_NAMES = {
     "sv": "swedish", "ta": "tamil", "tr": "turkish", "yi": "yiddish",
 }  # fmt: skip
 
-# What feeds write and ISO 639 does not list: everyday names, Webz's "chineset", withdrawn codes, and countries.
-# Both written forms of Norwegian share one stemmer and one stop list.
+# What feeds write and ISO 639 does not list: everyday names, Webz's "chineset", withdrawn codes, countries, and the
+# native names of press databases. Both written forms of Norwegian share one stemmer and one stop list.
 _ALIASES = {name: code for code, name in SNOWBALL_NAMES.items()} | {
     "bangla": "bn", "cantonese": "zh", "chineset": "zh", "farsi": "fa", "mandarin": "zh", "slovene": "sl",
     "in": "id", "iw": "he", "ji": "yi", "jw": "jv", "mo": "ro", "sh": "sr", "bh": "bho", "fil": "tl",
     "cn": "zh", "cz": "cs", "dk": "da", "gr": "el", "jp": "ja", "ua": "uk", "vn": "vi", "nb": "no", "nn": "no",
+    "deutsch": "de", "français": "fr", "francais": "fr", "español": "es", "espanol": "es", "italiano": "it",
+    "português": "pt", "portugues": "pt", "nederlands": "nl", "dansk": "da", "norsk": "no", "svenska": "sv",
+    "polski": "pl", "türkçe": "tr", "русский": "ru", "中文": "zh", "日本語": "ja",
 }  # fmt: skip
 # ISO's codes for undetermined, several, uncoded and no language, and how pandas and R write an empty cell.
 _NO_LANGUAGE = ("und", "mul", "mis", "zxx", "nan", "na")

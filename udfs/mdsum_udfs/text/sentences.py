@@ -1,32 +1,41 @@
-"""Split text into sentences, as offsets: in paragraphs, hard-wrapped or flattened."""
+"""Split text into sentences, as offsets: in paragraphs, hard-wrapped or flattened.
+
+Paragraphs, quotations and the marks of other scripts are the same in every language. Whether a full stop ends its
+sentence is judged in `endings_english` or `endings_foreign`.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from mdsum_udfs.text import abbreviations
+import regex
+
+from mdsum_udfs.core.languages import named_language
+from mdsum_udfs.text import endings_english
+from mdsum_udfs.text.endings import SCRIPT_MARKS, Ending
 from mdsum_udfs.text.paragraphs import iter_paragraphs
 from mdsum_udfs.text.quotations import quotations
 
 # A quotation stays in one piece with its speaker unless it is longer than this, in characters.
 LONGEST_WHOLE_QUOTATION = 400
 
-_UNSPACED_MARKS = "。！？।॥؟۔።။"
-_END = re.compile(
-    rf"""(?P<mark>[.!?…{_UNSPACED_MARKS}][.!?…{_UNSPACED_MARKS}]*+(?:\ \.(?!\w))*+)
-    (?:['"”’“»)\]」』）](?:\ (?=[”’»]))?|\ (?=[”»](?!\w)))*+""",
-    re.VERBOSE,
-)
-_NEXT_WORD = re.compile(r"""\s*+[-"'“‘„«(\[¿¡—– ]{0,4}(\w*)(\.?)""")
-_LAST_WORD = re.compile(r"[^\s(\[\"“‘«—–/-]*$")
-_INITIALS = re.compile(r"(?:[^\W\d]\.)*[^\W\d]")
+# Greek asks with a semicolon, and Armenian is mostly typed with a colon for its full stop.
+_OWN_MARKS = {"el": ";\u037e", "hy": ":"}
+# French sets a space before its closing mark, German closes with « and ‘, and a footnote goes with its sentence.
+_CLOSERS = r"""(?:['"”’“»)\]」』）》](?:\ (?=[”’»]))?|[«‘‹›](?!\w)|\s(?=[”»](?!\w))|\[\d{1,3}\])*+"""
 _SPACE = re.compile(r"\s*")
-_SPEAKER = re.compile(r"\s+(?:[A-Z][\w.-]* ){1,3}(?:said|says|asked|asks|wrote|shouted)\b")
 _CAPITAL_AFTER_STOP = re.compile(r"\.(?<=[a-z]{3}.)\s+[A-Z]")
 _SMALL_AFTER_STOP = re.compile(r"\.(?<=[a-z]{3}.)\s+[a-z]")
 _SAMPLE = 3000
+
+_GOES_ON = regex.compile(r"\s*[,;،؛，、；]|[とっ]")
+_CASELESS_WORD = regex.compile(r"\s*\p{Lo}")
+_INTRODUCED = re.compile(r"""[:：，]\s*["“«„「『][^"“”«»„「」『』]*$""")
+_CHINESE_SPEAKER = re.compile(
+    r"[^。！？，：“”「」]{0,30}?(?:[说說道称稱问問]|表示|指出|介[绍紹]|强调|強調|认为|認為|解[释釋]|回[忆憶]|坦言|告[诉訴]记者)[。，]"
+)
 
 
 class Span(NamedTuple):
@@ -39,7 +48,7 @@ class Span(NamedTuple):
 
 def split_sentences(text: str, language: str = "en", limit: int | None = None) -> list[Span]:
     """Return the sentences, or the first `limit`. Together they hold all but the white space."""
-    return list(islice(_splitter(language).split(text), limit))
+    return list(islice(_splitter(named_language(language) or "en").split(text), limit))
 
 
 def has_capitals(text: str) -> bool:
@@ -53,13 +62,19 @@ def has_capitals(text: str) -> bool:
 
 @cache
 def _splitter(language: str) -> "_Splitter":
-    return _Splitter(language)
+    if language == "en":
+        return _Splitter("", endings_english.ends_sentence)
+    # An English job does not load the libraries.
+    from mdsum_udfs.text.endings_foreign import ForeignEndings
+
+    return _Splitter(_OWN_MARKS.get(language, ""), ForeignEndings(language).ends_sentence)
 
 
 class _Splitter:
-    def __init__(self, language: str) -> None:
-        self.titles = abbreviations.titles(language)
-        self.dotted_ordinals = language in abbreviations.DOTTED_ORDINALS
+    def __init__(self, own_marks: str, judge: Callable[[Ending], bool]) -> None:
+        mark = f"[.!?…{SCRIPT_MARKS}{own_marks}]"
+        self._end = re.compile(rf"(?P<mark>{mark}{mark}*+(?:\ \.(?!\w))*+){_CLOSERS}")
+        self._judge = judge
 
     def split(self, text: str) -> Iterator[Span]:
         cased = has_capitals(text)
@@ -73,61 +88,48 @@ class _Splitter:
     def _cuts(self, text: str, start: int, end: int, cased: bool) -> Iterator[int]:
         """Yield the end of each sentence of a paragraph but the last."""
         quoted: list[range] | None = None
-        for ending in _END.finditer(text, start, end):
-            cut = ending.end()
+        for found in self._end.finditer(text, start, end):
+            at, cut = found.span()
             if cut == end:
                 return
             if quoted is None:
                 quoted = quotations(text, start, end)[0][::-1]
+            while quoted and quoted[-1].stop < at:
+                quoted.pop()
+            is_closed = bool(quoted) and quoted[-1].stop == cut - 1
+            if not is_closed and _opens_quotation(text, start, cut - 1):
+                cut -= 1
             while quoted and quoted[-1].stop < cut:
                 quoted.pop()
-            if quoted and quoted[-1].start < ending.start():
+            if quoted and quoted[-1].start < at:
                 if quoted[-1].stop == cut + 1 and text[cut] == " ":
                     cut += 2  # The closing mark of flattened text stands after a space.
                 elif len(quoted[-1]) <= LONGEST_WHOLE_QUOTATION:
                     continue
-            if cut < end and self._ends_sentence(text, start, ending, cut, cased):
+            if cut < end and self._ends_sentence(Ending(text, start, at, found["mark"], cut, cased)):
                 yield cut
                 start = cut
 
-    def _ends_sentence(self, text: str, start: int, ending: re.Match[str], cut: int, cased: bool) -> bool:
-        mark = ending["mark"]
-        closes_quotation = cut > ending.end("mark")
-        if mark[-1] in _UNSPACED_MARKS:
-            return not (closes_quotation and text[cut] in "とっ")
-        following = _NEXT_WORD.match(text, cut)
-        word, dot = following.groups() if following else ("", "")
-        if not text[cut].isspace():
-            run_together = text[max(start, ending.start() - 4) : ending.start()].replace(" ", "")
-            is_word = word.istitle() and not dot and word not in ("Com", "Org", "Net")
-            return is_word and (text[cut - 1] == "”" or (run_together.isalpha() and run_together.islower()))
-        if cased and word.islower():
+    def _ends_sentence(self, ending: Ending) -> bool:
+        if ending.is_enclosed and _goes_on_after_quotation(ending):
             return False
-        if mark != ".":
-            if not cased:
-                return not closes_quotation and mark in ("?", "!")
-            return not (closes_quotation and _SPEAKER.match(text, cut))
-        last = _LAST_WORD.search(text, max(start, ending.start() - 12), ending.start())
-        if closes_quotation or last is None:
-            return True
-        if last.group().isdigit() and len(last.group()) <= 2:
-            numbers_a_list = last.start() - start <= 1
-            return not (numbers_a_list or self.dotted_ordinals)
-        return self._stop_is_final(last.group(), "" if dot else word, cased)
+        if ending.mark[-1] in SCRIPT_MARKS:
+            return not ending.is_in_brackets()
+        return self._judge(ending)
 
-    def _stop_is_final(self, last: str, following: str, cased: bool) -> bool:
-        """Decide for a full stop between two words."""
-        lowered = last.lower()
-        if lowered in self.titles:
-            return False
-        if lowered in abbreviations.BEFORE_NUMBERS and following.isdigit():
-            return False
-        if (
-            lowered in abbreviations.AMBIGUOUS
-            or (lowered in abbreviations.AMBIGUOUS_CAPITALIZED and last.istitle())
-            or _INITIALS.fullmatch(last)
-        ):
-            if cased and not (following.isupper() and len(following) > 1):
-                return following.lower() in abbreviations.STARTERS
-            return following.lower() in abbreviations.LOWER_CASE_STARTERS
+
+def _opens_quotation(text: str, start: int, at: int) -> bool:
+    """For a mark between a sentence and a word, which has no space to show its side."""
+    if text[at] not in '“"' or not (text[at + 1].isalnum() or text[at + 1] in "《‘"):
+        return False
+    sentence = text[max(start, at - LONGEST_WHOLE_QUOTATION) : at]
+    return "„" not in sentence if text[at] == "“" else sentence.count('"') % 2 == 0
+
+
+def _goes_on_after_quotation(ending: Ending) -> bool:
+    """In scripts with no small letter to show it."""
+    if _GOES_ON.match(ending.text, ending.cut):
         return True
+    if not _CASELESS_WORD.match(ending.text, ending.cut) or _INTRODUCED.search(ending.before(LONGEST_WHOLE_QUOTATION)):
+        return False
+    return ending.mark[-1] in "?!؟？！" or _CHINESE_SPEAKER.match(ending.text, ending.cut) is not None
