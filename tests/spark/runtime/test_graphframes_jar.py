@@ -11,13 +11,13 @@ from invented_stories import tangle
 PROGRAM = """
 import json, sys
 import pyspark
-from mdsum_spark import graphframes
-from mdsum_spark.progress import Progress
-from mdsum_spark.session import start_spark
+from mdsum_spark.runtime import graphframes
+from mdsum_spark.runs.progress import Progress
+from mdsum_spark.runtime.session import start_spark
 from mdsum_spark.stages.components import connected_components
-from mdsum_spark.store import FolderStore
+from mdsum_spark.runs.kept_tables import FolderStore
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.storage import Location
+from mdsum_udfs.core.storage import Location
 
 options = {"spark.jars.packages": graphframes.packages(pyspark.__version__), "spark.sql.shuffle.partitions": "2"}
 spark = start_spark("local[2]", options, size="brief")
