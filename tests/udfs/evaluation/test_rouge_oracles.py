@@ -3,6 +3,7 @@
 import itertools
 import random
 import re
+import string
 import sys
 
 import numpy as np
@@ -99,9 +100,16 @@ def test_real_summaries_score_as_in_rouge_score(dev, count):
     assert_equals_rouge_score(*real_pairs(dev[:count]), stem=True)
 
 
-def test_only_two_characters_beyond_ascii_lower_into_it():
-    found = [char for char in map(chr, range(128, sys.maxunicode + 1)) if char.lower().encode("ascii", "ignore")]
-    assert found == ["\N{LATIN CAPITAL LETTER I WITH DOT ABOVE}", "\N{KELVIN SIGN}"]
+def test_every_letter_that_has_a_case_is_read_as_in_rouge_score():
+    """The tokenizer does not call `lower`, and so must know each letter that lowers into ASCII."""
+    letters = [char for char in map(chr, range(128, sys.maxunicode + 1)) if char.lower() != char.upper()]
+    predictions = [f"ab{letter}cd" for letter in letters]
+    reference = " ".join(["ab cd", *(f"ab{letter}cd ab{letter}" for letter in string.ascii_lowercase)])
+    scorer = RougeScorer(["rouge1", "rouge2"])
+    ours = rouge(predictions, [reference] * len(letters), metrics="rouge1,rouge2", stem=False)
+    theirs = [scorer.score(reference, prediction) for prediction in predictions]
+    for metric in ("rouge1", "rouge2"):
+        assert ours[f"{metric}_f"] == pytest.approx([scores[metric].fmeasure for scores in theirs])
 
 
 def test_invented_words_stem_as_in_nltk():
