@@ -1,25 +1,21 @@
 """The `mdsum` command. `spark-submit jobs/NAME.py` comes through here too."""
 
-import argparse
+import difflib
 import os
 import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
 
 from mdsum_spark import __version__
 from mdsum_spark.cli.commands import COMMANDS
+from mdsum_spark.cli.parser import Parser, overview
+from mdsum_spark.cli.terminal import printable
 from mdsum_udfs.core.errors import UsageError
 
 # Each of the product's own errors is a UsageError. This is how one from an executor reads, once Spark has wrapped it.
 _REMOTE_USAGE_ERROR = re.compile(r"^mdsum_udfs\.[\w.]+Error: (.+)$", re.MULTILINE)
 _ANY_CAUSE = re.compile(r"^(?:Caused by: |: )?([\w.]*(?:Error|Exception)\b.*)$", re.MULTILINE)
-
-
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise UsageError(f"{message} (see {self.prog} --help)")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -34,28 +30,31 @@ def main(argv: Sequence[str] | None = None) -> int:
         if os.environ.get("MDSUM_TRACEBACK"):
             raise
         status, cause = _explain(error)
-        print(f"mdsum: {cause}", file=sys.stderr)
+        print(f"mdsum: {printable(cause)}", file=sys.stderr)
         return status
 
 
 def _run(argv: list[str]) -> int:
-    parser = _Parser(prog="mdsum", description="Clean corpora and sourced summaries from news archives, on Spark.")
-    parser.add_argument("--version", action="version", version=__version__)
-    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    parsers = {
-        name: commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
-        for name, purpose in COMMANDS.items()
-    }
-    if not argv or argv[0] not in COMMANDS:
-        parser.parse_args(argv or ["--help"])
+    name, *rest = argv or ["--help"]
+    if name in ("-h", "--help", "--help-all", "--version"):
+        print(__version__ if name == "--version" else overview())
+        return 0
+    if name not in COMMANDS:
+        hint = "".join(f"; did you mean {close}?" for close in difflib.get_close_matches(name, COMMANDS, n=1))
+        raise UsageError(f"there is no command {name!r}{hint} (see mdsum --help)")
     # Only the chosen command is imported, which keeps `mdsum --help` quick.
     from mdsum_spark.cli.flags import add_setting_flags, settings_from
+    from mdsum_spark.cli.messages import showing_messages
 
-    command = import_module(f"mdsum_spark.cli.commands.{argv[0].replace('-', '_')}")
-    command.add_arguments(parsers[argv[0]])
-    add_setting_flags(parsers[argv[0]], command.SECTIONS)
-    arguments = parser.parse_args(argv)
-    return command.main(arguments, settings_from(arguments)) or 0
+    command = import_module(f"mdsum_spark.cli.commands.{name.replace('-', '_')}")
+    _, purpose, everyday = COMMANDS[name]
+    parser = Parser(prog=f"mdsum {name}", description=purpose, everyday=everyday.split() if everyday else None)
+    parser.set_defaults(command=name)
+    command.add_arguments(parser)
+    add_setting_flags(parser, command.SECTIONS)
+    arguments = parser.parse_args(rest)
+    with showing_messages():
+        return command.main(arguments, settings_from(arguments)) or 0
 
 
 def _explain(error: Exception) -> tuple[int, str]:

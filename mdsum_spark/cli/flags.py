@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from mdsum_udfs.core import user_code
 from mdsum_udfs.core.errors import UsageError
-from mdsum_udfs.settings import Preset, Settings, choices_of, flag, options_of, type_of
+from mdsum_udfs.settings import Settings, choices_of, flag, options_of, type_of
 from mdsum_udfs.settings.option import Option, Section
 
 # Keeps settings apart from a command's own arguments.
@@ -17,8 +17,8 @@ _PREFIX = "setting:"
 def add_setting_flags(parser: argparse.ArgumentParser, sections: Sequence[type[Section]]) -> None:
     if not sections:
         return
-    parser.add_argument("--config", metavar="FILE.toml", help="options by name; flags win over it")
-    _add(parser, "preset", f"{' | '.join(get_args(Preset))}: the best measured, Huang et al., or no neural model")
+    parser.add_argument("--config", metavar="FILE", help="a TOML file of options; flags win over it")
+    _add(parser, "preset", "default, fast (no neural model) or paper (Huang et al.)")
     _add(parser, "seed", "of everything random (default: 0)")
     for section in sections:
         group = parser.add_argument_group(section.__doc__)
@@ -46,12 +46,17 @@ def read_config(path: str) -> dict[str, Any]:
 
 def _add(parser: Any, name: str, description: str) -> None:
     is_switch = bool in (type_of(name), *get_args(type_of(name)))
-    shape = {"action": argparse.BooleanOptionalAction} if is_switch else {"metavar": name.rpartition("_")[2].upper()}
+    shape = {"action": argparse.BooleanOptionalAction} if is_switch else {"metavar": _value_name(name)}
     if name == "rule":
-        shape = {"action": "append", "metavar": "MODULE:FUNCTION"}
+        shape["action"] = "append"
     parser.add_argument(
         flag(name), dest=_PREFIX + name, default=argparse.SUPPRESS, help=description.replace("%", "%%"), **shape
     )
+
+
+def _value_name(name: str) -> str:
+    types = {type_of(name), *get_args(type_of(name))}
+    return "N" if int in types else "X" if float in types else name.rpartition("_")[2].upper()
 
 
 def _describe(name: str, option: Option) -> str:
@@ -59,7 +64,7 @@ def _describe(name: str, option: Option) -> str:
     shown = "; ".join(
         f"{preset}: {','.join(map(str, value)) if isinstance(value, tuple) else value}"
         for preset, value in values.items()
-        if value is not None
+        if value not in (None, ())
     )
     choices = " | ".join(choices_of(type_of(name)))
     return option.help + (f": {choices}" if choices else "") + (f" ({shown})" if shown else "")

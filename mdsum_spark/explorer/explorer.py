@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, get_args
 import msgspec
 
 from mdsum_spark.explorer.index import StoryIndex
-from mdsum_spark.report.reasons import REASONS
+from mdsum_spark.report.reasons import explain
 from mdsum_spark.runs.folder import RunFolder
 from mdsum_udfs.core.cluster import Cluster
 from mdsum_udfs.core.errors import UsageError
@@ -45,7 +45,10 @@ class Explorer:
         self.run = run
         self.index = StoryIndex(run)
         known = {field.name for field in fields(Settings)}
-        self._settings = Settings.of(**{name: value for name, value in run.record["settings"].items() if name in known})
+        # A run may come from anyone, so the names of its maker's own code are shown and never used.
+        stored = {name: value for name, value in run.record["settings"].items() if name in known - {"rule"}}
+        self._own_method = None if stored.get("method") in METHODS else stored.pop("method", None)
+        self._settings = Settings.of(**stored)
         # A model serves one caller at a time.
         self._summarizing = threading.Lock()
 
@@ -55,6 +58,7 @@ class Explorer:
         return {
             "name": self.run.folder.name,
             "methods": METHODS,
+            "own_method": self._own_method,
             "steered_methods": STEERED_METHODS,
             "summary_types": SENTENCE_TYPES,
             "choices": {
@@ -78,7 +82,7 @@ class Explorer:
             "query": cluster.query or self._settings.query,
             "references": cluster.references,
             "documents": cluster.documents,
-            "removed": [row | {"why": REASONS.get(row["reason"], "")} for row in removed],
+            "removed": [row | {"why": explain(row["reason"])} for row in removed],
             "summary": self._shown(stored, cluster),
         }
 
@@ -111,9 +115,9 @@ class Explorer:
     def _shown(self, summary: Mapping[str, Any], cluster: Cluster) -> dict[str, Any]:
         places = {document.doc_id: place for place, document in reversed(list(enumerate(cluster.documents)))}
         text = summary.get("summary") or ""
-        # The summary's own lines have a capital where a conjunction was removed.
+        # The summary's own lines have a capital where a conjunction was removed. New text has no place.
         sentences = [
-            {"text": line, "place": places[sentence["doc_id"]], "start": sentence["start"], "end": sentence["end"]}
+            {"text": line, "place": places.get(sentence["doc_id"]), "start": sentence["start"], "end": sentence["end"]}
             for line, sentence in zip(text.split("\n"), summary["sentences"], strict=False)
         ]
         types = self._types(sentences, cluster) if sentences else {}

@@ -5,7 +5,7 @@ from importlib.resources import files
 import jinja2
 
 from mdsum_spark.report import figures, samples
-from mdsum_spark.report.reasons import REASONS
+from mdsum_spark.report.reasons import explain
 from mdsum_spark.runs.folder import RunFolder
 
 
@@ -23,7 +23,8 @@ def render_report(run: RunFolder) -> str:
         scores=figures.scores(run.metrics or {}),
         settings=figures.changed_settings(run.record["settings"]),
         removals=removals,
-        reasons=REASONS,
+        removed=figures.commonest(run.record["counts"].get("removed", {})),
+        explain=explain,
         repeated=samples.read_repeated(run),
         sizes=samples.read_sizes(run, removals),
         rejected=samples.read_rejected(run),

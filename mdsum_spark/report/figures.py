@@ -1,11 +1,13 @@
 """What the report draws from a run's record and metrics."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from mdsum_udfs.settings import Settings, flag
 
+_MOST_KINDS = 30
 _SCORE_NAMES = {
     "coverage": "Coverage",
     "precision": "Precision",
@@ -83,6 +85,13 @@ def changed_settings(settings: Mapping[str, Any]) -> dict[str, str]:
         for name, value in settings.items()
         if name == "preset" or _shown(value) != _shown(usual.get(name))
     }
+
+
+def commonest(counts: Mapping[str, int]) -> dict[str, int]:
+    """The largest counts, in order, and the sum of the others. A user's rule may give any number of reasons."""
+    ranked = Counter(counts).most_common()
+    rest = ranked[_MOST_KINDS:]
+    return dict(ranked[:_MOST_KINDS]) | ({f"{len(rest):,} others": sum(count for _, count in rest)} if rest else {})
 
 
 def compact(count: int) -> str:

@@ -1,5 +1,7 @@
 """Each reason for a removal, in words for someone who has not read the manual."""
 
+from mdsum_udfs.core.user_code import RULE_FAILED
+
 REASONS = {
     "empty": "It has no words.",
     "duplicate": "The same text stands earlier in this story.",
@@ -14,5 +16,10 @@ REASONS = {
     "identical_pair": "The story's two documents mean the same.",
     "dissimilar_pair": "The story's two documents have little in common.",
     "too_few_documents": "Too few documents were left in its story.",
+    RULE_FAILED: "A rule of your own raised an error on this story, so none of it was kept.",
     "cut": "This passage is boilerplate. The rest of the article was kept.",
 }
+
+
+def explain(reason: str) -> str:
+    return REASONS.get(reason, "A rule of your own gave this reason.")

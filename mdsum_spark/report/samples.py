@@ -25,6 +25,7 @@ class RemovedText:
     cluster_id: str
     doc_id: str
     reason: str
+    note: str | None
     times: int = 0
 
 
@@ -55,7 +56,7 @@ def read_removals(run: RunFolder) -> Removals:
         text = " ".join(row["text"].split())
         key = hash((text.lower(), row["reason"]))
         if key not in texts:
-            texts[key] = RemovedText(_excerpt(text), row["cluster_id"], row["doc_id"], row["reason"])
+            texts[key] = RemovedText(_excerpt(text), row["cluster_id"], row["doc_id"], row["reason"], row.get("note"))
         texts[key].times += 1
     ranked = sorted(texts.values(), key=lambda text: (-text.times, text.cluster_id, text.doc_id))
     for removed in ranked:

@@ -1,21 +1,45 @@
-"""Shows which stage runs and how long it has left: one live line on a terminal, occasional lines in a log."""
+"""Times a job's stages, and logs how far the running one has come. The command line draws that."""
 
 import contextlib
-import sys
+import logging
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 Step = TypeVar("Step")
-_BAR_WIDTH = 24
+_log = logging.getLogger(__name__)
+# Each look is several calls to the JVM.
+_SECONDS_BETWEEN_LOOKS = 1
+
+
+class Status(NamedTuple):
+    stage: str
+    share: float
+    elapsed: float
+    spent_on_share: float
+    remark: str = ""
+
+    @property
+    def times(self) -> str:
+        times = str(timedelta(seconds=round(self.elapsed)))
+        if self.share:
+            times += f", about {timedelta(seconds=round(self.spent_on_share * (1 - self.share) / self.share))} left"
+        return "; ".join(filter(None, (times, self.remark)))
+
+    def __str__(self) -> str:
+        return f"{self.stage:<10} {self.share:4.0%}  {self.times}"
+
+
+def report(status: Status | None) -> None:
+    """None says that no stage runs any more."""
+    _log.debug("%s", status, extra={"status": status})
 
 
 class Progress:
     def __init__(self, tasks: Callable[[], tuple[int, int]]) -> None:
         self._tasks = tasks
-        self._is_live = sys.stderr.isatty()
         self._steps = (0, 1)
         self._since = time.monotonic()
         self.timings: dict[str, float] = {}
@@ -31,11 +55,10 @@ class Progress:
         finally:
             finished.set()
             watcher.join()
-            if self._is_live:
-                self._show("", end="")
+            report(None)
         seconds = time.monotonic() - started
         self.timings[name] = round(self.timings.get(name, 0) + seconds, 3)
-        self._show(f"{name:<10} done in {seconds:.1f} s", end="\n")
+        _log.info("%-10s done in %.1f s", name, seconds)
 
     def steps(self, steps: Sequence[Step]) -> Iterator[Step]:
         """Go through steps of about equal cost, and estimate the time left for all of them."""
@@ -47,7 +70,7 @@ class Progress:
 
     def _watch(self, name: str, started: float, finished: threading.Event) -> None:
         last_done = 0
-        while not finished.wait(0.5 if self._is_live else 30):
+        while not finished.wait(_SECONDS_BETWEEN_LOOKS):
             try:
                 done, total = self._tasks()
             except Exception:
@@ -57,14 +80,4 @@ class Progress:
                 self._since = time.monotonic()  # a new Spark job, with its own pace
             last_done = done
             share = (step + done / max(total, 1)) / steps
-            line = describe(name, share, time.monotonic() - started, time.monotonic() - self._since)
-            self._show(line, end="" if self._is_live else "\n")
-
-    def _show(self, line: str, end: str) -> None:
-        print(("\r\x1b[K" if self._is_live else "") + line, end=end, file=sys.stderr, flush=True)
-
-
-def describe(name: str, share: float, elapsed: float, spent_on_share: float) -> str:
-    bar = ("#" * round(share * _BAR_WIDTH)).ljust(_BAR_WIDTH, ".")
-    left = f", about {timedelta(seconds=round(spent_on_share * (1 - share) / share))} left" if share else ""
-    return f"{name:<10} [{bar}] {share:4.0%}  {timedelta(seconds=round(elapsed))}{left}"
+            report(Status(name, share, time.monotonic() - started, time.monotonic() - self._since))

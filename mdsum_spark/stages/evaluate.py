@@ -10,6 +10,7 @@ from pyspark.sql import functions as F
 from pyspark.sql.pandas.functions import pandas_udf
 from pyspark.sql.types import ArrayType, BooleanType, DoubleType, LongType, StringType, StructField, StructType
 
+from mdsum_spark import __version__
 from mdsum_spark.runtime.workers import map_batches
 from mdsum_spark.stages.schemas import struct
 from mdsum_udfs.core.errors import UsageError
@@ -68,7 +69,7 @@ def rouge_column(
 
 def aggregate(scores: DataFrame, settings: Settings | None = None, **options: Any) -> dict[str, Any]:
     """The content of `metrics.json`: exact means, seeded 95% intervals, mean length, redundancy and the signature."""
-    return describe(scores.toPandas(), Settings.of(settings, **options))
+    return describe(scores.toPandas(), Settings.of(settings, **options), __version__)
 
 
 def _column(frame: DataFrame, *names: str) -> Column:
@@ -85,7 +86,8 @@ def _without_nulls(references: Any) -> list[str]:
 
 def _score_type(settings: Settings) -> StructType:
     scores = dict.fromkeys(Variant.of(settings).columns, DoubleType())
-    return struct(**scores, length=LongType(), redundancy=DoubleType(), empty=BooleanType(), tokenizer=StringType())
+    facts = {"length": LongType(), "redundancy": DoubleType(), "empty": BooleanType(), "tokenizer": StringType()}
+    return struct(**scores, **facts, reference_count=LongType())
 
 
 def _score_batches(batches: Iterator[pa.RecordBatch], settings: Settings) -> Iterator[pa.RecordBatch]:

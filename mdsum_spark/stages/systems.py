@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import DataFrame, SparkSession, Window
 from pyspark.sql import functions as F
 from pyspark.sql.types import ArrayType, BooleanType, LongType, StringType
 
@@ -11,7 +11,7 @@ from mdsum_spark.stages.read import map_sources
 from mdsum_spark.stages.schemas import struct
 from mdsum_spark.stages.store import Store
 from mdsum_udfs.core.errors import UsageError
-from mdsum_udfs.evaluation.inputs import Input
+from mdsum_udfs.evaluation.inputs import Input, RunInput
 from mdsum_udfs.settings import Settings
 
 _ROWS = struct(
@@ -22,62 +22,86 @@ _ROWS = struct(
     language=StringType(),
     is_removed=BooleanType(),
 )
+_PLACES = struct(cluster_id=StringType(), file=LongType(), row=LongType())
+# A system that lacks more than this share of the ids is a wrong file, and not one that skipped some stories.
+_MOST_MISSING_SHARE = 0.5
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Table:
     origin: Input
     rows: DataFrame
 
 
 def join_systems(
-    spark: SparkSession, systems: Sequence[Input], references: Sequence[Input], settings: Settings, store: Store
+    spark: SparkSession,
+    systems: Sequence[Input],
+    references: Sequence[Input],
+    run_input: RunInput | None,
+    settings: Settings,
+    store: Store,
 ) -> tuple[list[DataFrame], int]:
-    """For each system: `cluster_id`, `prediction`, `summaries` and `language`. Also the number of ids read.
+    """For each system: `cluster_id`, `prediction`, `summaries`, `language` and `missing`. Also the number of ids read.
 
-    With no `references`, those in the first system's own rows serve for all. A cluster that a run's refinement
-    removed is left out for every system, so that all are scored on the same ids.
+    With no `references`, those of the first system that has any serve for all. Tables with no ids follow the stories
+    of `run_input`, where there is one. A story that a run's refinement removed is left out for every system, so that
+    all are scored on the same ids.
     """
     tables = [
         _Table(each, store.keep(f"input-{number}", map_sources(spark, each.sources, each.read, _ROWS, settings)))
         for number, each in enumerate([*references, *systems])
     ]
-    base = tables[0]
+    base = next((table for table in tables if table.origin.reference_keys), tables[0])
+    order = _story_order(spark, run_input, store) if run_input else base
+    rows = [table.rows if table.origin.id_key or table is order else _by_row(table, order) for table in tables]
+    aligned = [_Table(table.origin, each) for table, each in zip(tables, rows, strict=True)]
+    base = aligned[tables.index(base)]
     count = _check_match(base, base, "cluster_id")
-    aligned = [base.rows, *(_align(table, base) for table in tables[1:])]
+
     wanted = base.rows.select("cluster_id", "summaries", F.col("language").alias("their_language"))
-    for rows in aligned[1 : len(references)]:
-        wanted = wanted.join(rows.select("cluster_id", F.col("summaries").alias("more")), "cluster_id", "inner")
-        wanted = wanted.withColumn("summaries", F.concat("summaries", "more")).drop("more")
-    predictions = aligned[len(references) :]
-    joined = [rows if rows is base.rows else _with_references(rows, wanted) for rows in predictions]
-    for system, rows in zip(systems, predictions, strict=True):
-        if system.is_run:
-            removed = rows.where("is_removed").select("cluster_id")
+    for table in aligned[1 : len(references)]:
+        _check_match(table, base, "cluster_id")
+        more = table.rows.select("cluster_id", F.col("summaries").alias("more"))
+        wanted = wanted.join(more, "cluster_id", "inner").withColumn("summaries", F.concat("summaries", "more"))
+        wanted = wanted.drop("more")
+    joined = []
+    for table in aligned[len(references) :]:
+        if table is not base:
+            _check_match(table, base, "cluster_id", may_skip=len(systems) > 1)
+        joined.append(table.rows.withColumn("missing", F.lit(False)) if table is base else _against(table, wanted))
+    for table in aligned:
+        if table.origin.is_run:
+            removed = table.rows.where("is_removed").select("cluster_id")
             joined = [frame.join(removed, "cluster_id", "left_anti") for frame in joined]
     return joined, count
 
 
-def _with_references(predictions: DataFrame, wanted: DataFrame) -> DataFrame:
-    joined = predictions.drop("summaries").join(wanted, "cluster_id", "inner")
+def _against(system: _Table, wanted: DataFrame) -> DataFrame:
+    joined = wanted.join(system.rows.drop("summaries"), "cluster_id", "left")
+    language = F.coalesce("their_language", "language").alias("language")
     return joined.select(
-        "cluster_id", "prediction", "summaries", F.coalesce("their_language", "language").alias("language")
+        "cluster_id", "prediction", "summaries", language, F.col("prediction").isNull().alias("missing")
     )
 
 
-def _align(table: _Table, base: _Table) -> DataFrame:
-    """The table's rows under the base's ids. A table with no ids of its own matches row by row."""
-    if table.origin.id_key:
-        _check_match(table, base, "cluster_id")
-        return table.rows
-    for each in (table.origin, base.origin):
+def _story_order(spark: SparkSession, run_input: RunInput, store: Store) -> _Table:
+    """The stories of a run, numbered as its input holds them. The run's own tables are in no order."""
+    places = map_sources(spark, run_input.sources, run_input.read, _PLACES, run_input.settings)
+    first = places.groupBy("cluster_id").agg(F.min(F.struct("file", "row")).alias("place"))
+    numbered = first.select("cluster_id", F.row_number().over(Window.orderBy("place")).cast("long").alias("row"))
+    return _Table(Input(run_input.name, [], "cluster_id", None, ()), store.keep("order", numbered))
+
+
+def _by_row(table: _Table, order: _Table) -> DataFrame:
+    """The rows of a table with no ids, under the ids of the same rows of `order`."""
+    for each in (table.origin, order.origin):
         if len(each.sources) > 1:
             raise UsageError(f"{table.origin.path} has no ids, so it matches by row, but {each.path} is several files")
-    _check_match(table, base, "row")
-    return table.rows.drop("cluster_id").join(base.rows.select("row", "cluster_id"), "row", "inner")
+    _check_match(table, order, "row")
+    return table.rows.drop("cluster_id").join(order.rows.select("row", "cluster_id"), "row", "inner")
 
 
-def _check_match(table: _Table, base: _Table, key: str) -> int:
+def _check_match(table: _Table, base: _Table, key: str, may_skip: bool = False) -> int:
     """Count the rows, in one pass that moves only their keys."""
     ours = table.rows.select(key, F.lit(1).alias("ours"), F.lit(0).alias("theirs"))
     theirs = base.rows.select(key, F.lit(0).alias("ours"), F.lit(1).alias("theirs"))
@@ -92,17 +116,18 @@ def _check_match(table: _Table, base: _Table, key: str) -> int:
     path, other = table.origin.path, base.origin.path
     if key == "row" and found["ours"] != found["theirs"]:
         raise UsageError(f"{path} has {found['ours']:,} lines, but {other} has {found['theirs']:,}")
+    has_only_gaps = not found["repeated"] and not found["extra"]
+    if has_only_gaps and found["missing"] <= may_skip * _MOST_MISSING_SHARE * found["theirs"]:
+        return found["ours"]
     wordings = {"repeated": "repeats {}", "missing": "lacks {} of {other}", "extra": "has {} not in {other}"}
     causes = [
         wording.format(_ids(found[name], found[f"first_{name}"]), other=other)
         for name, wording in wordings.items()
         if found[name]
     ]
-    if causes:
-        are_parts = found["missing"] == found["theirs"] and bool(table.origin.id_key and base.origin.id_key)
-        hint = " (to read several files as one, name their folder or a quoted glob)" if are_parts else ""
-        raise UsageError(f"{path} {', and '.join(causes)}{hint}")
-    return found["ours"]
+    are_parts = found["missing"] == found["theirs"] and bool(table.origin.id_key and base.origin.id_key)
+    hint = " (to read several files as one, name their folder or a quoted glob)" if are_parts else ""
+    raise UsageError(f"{path} {', and '.join(causes)}{hint}")
 
 
 def _ids(count: int, first: object) -> str:

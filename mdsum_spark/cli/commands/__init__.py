@@ -1,22 +1,49 @@
 """One module a command: `SECTIONS` (its options), `add_arguments(parser)` and `main(arguments, settings)`."""
 
 import argparse
+from typing import NamedTuple
+
+
+class Command(NamedTuple):
+    kind: str
+    purpose: str
+    everyday: str | None = None  # the options that fit `--help` on one screen; None shows all
+
+
+_EVERYDAY, _TRAINING, _PAPERS = "Everyday", "Training", "The papers' experiments"
+_JOB = "--config --format --overwrite --master"
+_SUMMARY = "--preset --method --words --sentences --query --language"
 
 COMMANDS = {
-    "run": "the whole pipeline: read, group, refine, summarize, and evaluate where there are references",
-    "refine": "remove duplicates and junk",
-    "group": "put loose articles into stories",
-    "summarize": "summarize clusters as they are",
-    "evaluate": "score a run or any system's predictions, or compare several",
-    "show": "print a run's overview, or one story's summary with its sources",
-    "serve": "explore a run in the browser",
-    "tune-threshold": "choose the similarity at which sentences are grouped",
-    "train-salience": "learn from references what the coverage method should cover",
-    "train-order": "train a model that orders sentences",
-    "coherence": "measure how well each orderer orders",
-    "rating": "export a blind rating sheet, or tally a filled one",
-    "reproduce": "rebuild the tables of Huang et al.",
-    "reproduce-ntcir": "rebuild the tables of the NTCIR-4 paper",
+    "run": Command(
+        _EVERYDAY, "read, group, refine, summarize and evaluate an archive", f"--previous {_SUMMARY} --rule {_JOB}"
+    ),
+    "group": Command(
+        _EVERYDAY, "put loose articles into stories", f"--previous --preset --story-days --language {_JOB}"
+    ),
+    "refine": Command(
+        _EVERYDAY, "remove copies and junk", f"--preset --rule --boilerplate --min-documents --language {_JOB}"
+    ),
+    "summarize": Command(_EVERYDAY, "summarize stories as they are, with no refinement", f"{_SUMMARY} {_JOB}"),
+    "evaluate": Command(
+        _EVERYDAY,
+        "score a run or any system's predictions, or compare several",
+        f"--references --rouge --metrics --split --prediction-column --language {_JOB}",
+    ),
+    "show": Command(_EVERYDAY, "print a run's overview, or one story with its sources"),
+    "serve": Command(_EVERYDAY, "explore a run in the browser"),
+    "export": Command(_EVERYDAY, "write a run's articles, stories or scores for other tools"),
+    "train-salience": Command(_TRAINING, "learn from references what a summary should cover", f"--max-clusters {_JOB}"),
+    "train-order": Command(_TRAINING, "train a model that orders sentences", f"--recipe --minutes --device {_JOB}"),
+    "tune-threshold": Command(
+        _TRAINING, "choose the similarity at which sentences are grouped", f"--thresholds {_JOB}"
+    ),
+    "reproduce": Command(_PAPERS, "rebuild the tables of Huang et al.", f"--scraping-errors {_JOB}"),
+    "reproduce-ntcir": Command(_PAPERS, "rebuild the tables of the NTCIR-4 paper", _JOB),
+    "coherence": Command(
+        _PAPERS, "measure how well each orderer orders", f"--order-model --pretrained --sample {_JOB}"
+    ),
+    "rating": Command(_PAPERS, "export a blind rating sheet, or tally a filled one"),
 }
 
 
@@ -27,8 +54,10 @@ def add_job_arguments(parser: argparse.ArgumentParser, inputs: str = "files, fol
     parser.add_argument("--overwrite", action="store_true", help="replace a finished run in OUT")
     parser.add_argument("--format", choices=("parquet", "jsonl", "csv"), default="parquet", help="of the tables")
     spark = parser.add_argument_group("Spark")
-    spark.add_argument("--master", metavar="URL", help="default: all local cores")
-    spark.add_argument("--conf", type=_spark_option, action="append", default=[], metavar="KEY=VALUE")
+    spark.add_argument("--master", metavar="URL", help="Spark's master (default: all local cores)")
+    spark.add_argument(
+        "--conf", type=_spark_option, action="append", default=[], metavar="KEY=VALUE", help="a Spark option"
+    )
     spark.add_argument("--jars", help="JAR files, with commas between")
 
 

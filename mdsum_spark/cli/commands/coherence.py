@@ -9,6 +9,7 @@ from pyspark.sql import functions as F
 
 from mdsum_spark.cli.commands import add_job_arguments
 from mdsum_spark.cli.job import open_job
+from mdsum_spark.cli.terminal import table
 from mdsum_spark.runs.steps.read import read_corpus
 from mdsum_spark.stages.coherence import aggregate_coherence, coherence
 from mdsum_udfs.core.errors import UsageError
@@ -57,10 +58,10 @@ def main(arguments: Namespace, settings: Settings) -> None:
         if not results:
             raise UsageError(f"coherence needs reference summaries of at least {LEAST_SENTENCES} sentences")
         job.write_json("coherence.json", results)
-        print("\n".join(_lines(results)))
+        print("\n".join(_tables(results)))
 
 
-def _lines(results: list[dict[str, Any]]) -> Iterator[str]:
+def _tables(results: list[dict[str, Any]]) -> Iterator[str]:
     for task, title in _TASKS.items():
         cells = defaultdict(list)
         rows = sorted((row for row in results if row["task"] == task), key=lambda row: row["measure"] != "tau")
@@ -71,6 +72,5 @@ def _lines(results: list[dict[str, Any]]) -> Iterator[str]:
                 gain = row["over_position"]
                 cells[system].append(f"{gain['difference']:+.3f} on position (p = {gain['p_value']:.3f})")
         if rows:
-            yield f"{title} ({rows[0]['count']:,} clusters, 95% intervals)"
-            width = max(map(len, cells))
-            yield from (f"  {system:<{width}}  {'  '.join(parts)}" for system, parts in cells.items())
+            heading = f"{title} ({rows[0]['count']:,} stories, 95% intervals)"
+            yield table(((f"  {system}", *parts) for system, parts in cells.items()), title=heading)

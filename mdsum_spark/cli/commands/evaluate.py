@@ -2,16 +2,17 @@
 
 from argparse import ArgumentParser, Namespace
 
-from mdsum_spark.cli.closing_table import evaluation_lines
 from mdsum_spark.cli.commands import add_job_arguments
 from mdsum_spark.cli.job import open_job
 from mdsum_spark.runs.folder import RunFolder, is_run_folder
+from mdsum_spark.runs.inputs import corpus_paths
 from mdsum_spark.runs.steps.evaluate import publish_comparison, publish_scores
 from mdsum_spark.stages.systems import join_systems
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.core.storage import Location, is_remote
-from mdsum_udfs.evaluation.inputs import Input, open_predictions, open_references
-from mdsum_udfs.settings import Settings
+from mdsum_udfs.evaluation.inputs import Input, RunInput, open_predictions, open_references
+from mdsum_udfs.readers.files import find_sources
+from mdsum_udfs.settings import Settings, options_of
 from mdsum_udfs.settings.evaluation import EvaluationOptions, PredictionOptions
 from mdsum_udfs.settings.paragraphs import ExtractOptions
 from mdsum_udfs.settings.reading import ReadingOptions
@@ -36,6 +37,9 @@ def main(arguments: Namespace, settings: Settings) -> int:
     names, reference_paths = arguments.inputs, arguments.references
     if repeated := next((name for name in names if names.count(name) > 1), None):
         raise UsageError(f"{repeated} is given twice")
+    if len(names) > 1 and settings.split is None:
+        # Otherwise a system would gain or lose by where it breaks its lines.
+        settings = Settings.of(settings, split="sentences")
     # The job checks and fingerprints every file that is read.
     arguments.inputs = [*names, *reference_paths]
     if not any(map(is_remote, arguments.inputs)):
@@ -51,15 +55,41 @@ def main(arguments: Namespace, settings: Settings) -> int:
             if metrics is None:
                 raise UsageError("no prediction has a reference: give --references")
             job.counts["not_scored"] = rows - metrics["count"]
-    print(evaluation_lines(metrics))
+    if metrics.get("redundancy", {}).get("mean"):
+        print("redundancy: mean {mean:.2f}, max {max:.2f}".format(**metrics["redundancy"]))
+    print(f"signature: {metrics['signature']}")
     return 0
 
 
-def _open(names: list[str], reference_paths: list[str], settings: Settings) -> tuple[list[Input], list[Input]]:
+def _open(
+    names: list[str], reference_paths: list[str], settings: Settings
+) -> tuple[list[Input], list[Input], RunInput | None]:
     systems = [open_predictions(_table_of(name), settings, has_references=bool(reference_paths)) for name in names]
-    if not (reference_paths or systems[0].reference_keys or settings.extracts or settings.answers):
+    references = [open_references(path, settings) for path in reference_paths]
+    holder = next((each for each in (*references, *systems) if each.reference_keys), None)
+    if not (holder or settings.extracts or settings.answers):
         raise UsageError(f"{names[0]} holds no references: give --references, or name a column with --summary-column")
-    return systems, [open_references(path, settings) for path in reference_paths]
+    run = next((name for name in names if is_run_folder(Location.of(name))), None)
+    without_ids = next((each for each in (*references, *systems) if not each.id_key), None)
+    # A table of references gives both ids and an order. A run gives no order, and a text file no ids.
+    holder = holder or systems[0]
+    if not (run and without_ids and (holder.is_run or holder.is_lines)):
+        return systems, references, None
+    try:
+        return systems, references, _input_of(RunFolder(run))
+    except UsageError as error:
+        if holder.is_lines:  # its line numbers may be the run's ids
+            return systems, references, None
+        raise UsageError(
+            f"{without_ids.path} has no ids, so it follows the order of the input of {run}, which cannot be read "
+            f"({error}): give that input as --references"
+        ) from None
+
+
+def _input_of(run: RunFolder) -> RunInput:
+    paths = run.record.get("input_locations") or run.record["inputs"]
+    reading = {name: value for name, value in run.record["settings"].items() if name in options_of(ReadingOptions)}
+    return RunInput(f"the input of {run.folder}", find_sources(corpus_paths(paths)), Settings.of(**reading))
 
 
 def _table_of(path: str) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from mdsum_spark.cli.terminal import table
 from mdsum_spark.runs.folder import RunFolder
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.core.storage import Location
@@ -34,14 +35,14 @@ class Key(msgspec.Struct):
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    actions = parser.add_subparsers(dest="action", required=True)
-    export = actions.add_parser("export", help="write sheet.csv for the readers, and key.json to keep from them")
+    actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION", prog=parser.prog)
+    export = actions.add_parser("export", description="write sheet.csv for the readers, and key.json to keep from them")
     export.add_argument("runs", nargs="+", metavar="RUN", help="runs on the same input, such as one for each --order")
     export.add_argument("-o", "--output", required=True, metavar="OUT", help="folder for the two files")
     export.add_argument("--stories", type=int, default=20, metavar="N", help="how many to draw (default: 20)")
-    export.add_argument("--seed", type=int, default=0)
-    count = actions.add_parser("tally", help="print the ratings and ranks of filled sheets")
-    count.add_argument("key", metavar="KEY.json")
+    export.add_argument("--seed", type=int, default=0, metavar="N", help="of the draw (default: 0)")
+    count = actions.add_parser("tally", description="print the ratings and ranks of filled sheets")
+    count.add_argument("key", metavar="KEY.json", help="as exported")
     count.add_argument("sheets", nargs="+", metavar="SHEET", help="one for each reader")
 
 
@@ -80,10 +81,10 @@ def _summarized(run: RunFolder) -> set[str]:
     return {row["cluster_id"] for row in run.rows("summaries", ["cluster_id", "status"]) if row["status"] == "ok"}
 
 
-def _cells(run: RunFolder, table: str, column: str, cluster_ids: list[str]) -> dict[str, Any]:
+def _cells(run: RunFolder, name: str, column: str, cluster_ids: list[str]) -> dict[str, Any]:
     wanted = set(cluster_ids)
     return {
-        row["cluster_id"]: row[column] for row in run.rows(table, ["cluster_id", column]) if row["cluster_id"] in wanted
+        row["cluster_id"]: row[column] for row in run.rows(name, ["cluster_id", column]) if row["cluster_id"] in wanted
     }
 
 
@@ -104,13 +105,18 @@ def _tally(arguments: Namespace) -> None:
     answers = [answer for sheet in find_sources(arguments.sheets) for answer in _answers(sheet, key)]
     if not any(answer.rating or answer.rank for answer in answers):
         raise UsageError("the sheets hold no rating and no rank")
-    rows = [["run", "ratings", *map(str, RATINGS), "mean rating", f"rank score ({len(key.systems)} is best)"]]
-    for result in tally(answers, key.systems, seed=0):
-        shares = (f"{share:.0%}" for share in result.shares)
-        rows.append([result.system, str(result.ratings), *shares, _shown(result.rating), _shown(result.rank_score)])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    rows = [
+        [
+            each.system,
+            each.ratings,
+            *(f"{share:.0%}" for share in each.shares),
+            *map(_shown, (each.rating, each.rank_score)),
+        ]
+        for each in tally(answers, key.systems, seed=0)
+    ]
+    print(
+        table(rows, ["run", "ratings", *map(str, RATINGS), "mean rating", f"rank score ({len(key.systems)} is best)"])
+    )
 
 
 def _answers(sheet: Source, key: Key) -> Iterator[Answer]:

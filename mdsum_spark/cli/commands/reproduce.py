@@ -8,6 +8,8 @@ from pyspark.sql import functions as F
 from mdsum_spark.cli.commands import add_job_arguments
 from mdsum_spark.cli.commands.tune_threshold import publish_thresholds
 from mdsum_spark.cli.job import open_job
+from mdsum_spark.cli.terminal import table
+from mdsum_spark.runs.job import Job
 from mdsum_spark.runs.steps.group import group_stories
 from mdsum_spark.runs.steps.read import read_corpus
 from mdsum_spark.runs.steps.refine import refine_clusters, refinement_models
@@ -15,6 +17,7 @@ from mdsum_spark.stages.reproduce import run_experiments
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.papers.huang.systems import METRICS
 from mdsum_udfs.papers.huang.tables import build_tables
+from mdsum_udfs.papers.table import Table
 from mdsum_udfs.settings import Settings, options_of
 from mdsum_udfs.settings.models import ModelOptions
 from mdsum_udfs.settings.reading import ReadingOptions
@@ -41,16 +44,19 @@ def main(arguments: Namespace, settings: Settings) -> int:
             scores = job.publish("experiments", results.select("cluster_id", F.inline("scores")))
             tables = build_tables(results.drop("scores", "validity").toPandas(), scores.toPandas(), settings)
             choice = publish_thresholds(job, results.select("cluster_id", F.inline("validity")))
-        sections = [table.markdown() for table in tables]
-        if choice:
-            sections.append(
-                f"## Figure 3. The best threshold is {choice['threshold']:g}\n\n![Figure 3](thresholds.png)"
-            )
-        text = "\n\n".join(sections) + "\n"
-        job.write_bytes("tables.md", text.encode())
-        job.write_json("tables.json", list(map(asdict, tables)))
+        figure = choice and f"## Figure 3. The best threshold is {choice['threshold']:g}\n\n![Figure 3](thresholds.png)"
+        text = publish_tables(job, tables, after=figure or "")
     print(f"\n{text}", end="")
     return 0
+
+
+def publish_tables(job: Job, tables: list[Table], before: str = "", after: str = "") -> str:
+    """Write `tables.json` and `tables.md`, and return the Markdown."""
+    sections = (table(each.rows, each.header, title=each.title, is_markdown=True) for each in tables)
+    text = "\n\n".join(filter(None, (before, *sections, after))) + "\n"
+    job.write_bytes("tables.md", text.encode())
+    job.write_json("tables.json", list(map(asdict, tables)))
+    return text
 
 
 def _as_published(settings: Settings, scraping_errors: str | None) -> Settings:

@@ -1,12 +1,12 @@
 """`mdsum reproduce-ntcir`: Tables 6 to 10 of the NTCIR-4 paper, on any clusters with references."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
 
 import pandas as pd
 from pyspark.sql import functions as F
 
 from mdsum_spark.cli.commands import add_job_arguments
+from mdsum_spark.cli.commands.reproduce import publish_tables
 from mdsum_spark.cli.job import open_job
 from mdsum_spark.runs.steps.group import group_stories
 from mdsum_spark.runs.steps.read import read_corpus
@@ -41,7 +41,5 @@ def main(arguments: Namespace, settings: Settings) -> None:
             for name in ("extracts", "answers"):
                 job.publish(name, results.select("cluster_id", F.inline(name)))
             tables = build_tables(scores, settings.seed)
-        text = "\n\n".join([_PREFACE, *(table.markdown() for table in tables)]) + "\n"
-        job.write_bytes("tables.md", text.encode())
-        job.write_json("tables.json", list(map(asdict, tables)))
+        text = publish_tables(job, tables, before=_PREFACE)
     print(f"\n{text}", end="")

@@ -1,10 +1,9 @@
 """`mdsum summarize`: summaries of the stories as they are, with no refinement."""
 
-import sys
 from argparse import Namespace
 
 from mdsum_spark.cli.commands import add_job_arguments
-from mdsum_spark.cli.job import open_job
+from mdsum_spark.cli.job import failure_status, open_job
 from mdsum_spark.runs.job import Job
 from mdsum_spark.runs.steps.evaluate import score_run
 from mdsum_spark.runs.steps.group import group_stories
@@ -27,8 +26,6 @@ SECTIONS = (
     *(SummaryOptions, OrderingOptions, TextOptions, ReadingOptions, ModelOptions),
     *(CoverageOptions, SynonymGraphOptions, ParagraphOptions, EvaluationOptions, ExtractOptions),
 )
-# A few odd clusters are to be expected in any archive. More than this share is a fault of the run.
-MOST_FAILED_SHARE = 0.01
 
 add_arguments = add_job_arguments
 
@@ -44,8 +41,4 @@ def main(arguments: Namespace, settings: Settings) -> int:
 
 def exit_status(job: Job) -> int:
     statuses = job.counts["summaries"]
-    failed = statuses.get("failed", 0)
-    if failed <= MOST_FAILED_SHARE * sum(statuses.values()):
-        return 0
-    print(f"mdsum: {failed:,} clusters failed; the `note` column of summaries/ gives each cause", file=sys.stderr)
-    return 1
+    return failure_status(statuses.get("failed", 0), sum(statuses.values()), "stories failed", "summaries")

@@ -1,6 +1,5 @@
 """`mdsum train-order`: Spark builds the pairs, and the driver trains on them."""
 
-import sys
 import tempfile
 from argparse import Namespace
 from dataclasses import asdict
@@ -9,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from mdsum_spark.cli.commands import add_job_arguments
 from mdsum_spark.cli.job import open_job
+from mdsum_spark.runs import progress
 from mdsum_spark.runs.job import Job
-from mdsum_spark.runs.progress import describe
 from mdsum_spark.runs.steps.group import group_stories
 from mdsum_spark.runs.steps.read import read_corpus
 from mdsum_spark.stages.order_pairs import order_pairs
@@ -27,7 +26,6 @@ if TYPE_CHECKING:
     from mdsum_udfs.ordering.training.trainer import Status
 
 SECTIONS = (OrderTrainingOptions, ReadingOptions, TextOptions, ModelOptions)
-_REPORT_SECONDS = 30
 
 add_arguments = add_job_arguments
 
@@ -40,7 +38,8 @@ def main(arguments: Namespace, settings: Settings) -> None:
         trainer = Trainer(settings)
         tables = _write_pairs(job)
         job.counts["pairs"] = {split: count_pairs(table) for split, table in tables.items()}
-        trainer.fit(tables["train"], job.work / "checkpoint.safetensors", _Reporter())
+        trainer.fit(tables["train"], job.work / "checkpoint.safetensors", _report)
+        progress.report(None)
         job.counts["pairs_learnt_from"] = trainer.state.pairs
         with job.stage("validate"):
             outcomes = trainer.validate(tables["validation"])
@@ -74,12 +73,6 @@ def _write_pairs(job: Job) -> dict[str, Location]:
     return {split: job.store.folder / split for split in ("train", "validation")}
 
 
-class _Reporter:
-    def __init__(self) -> None:
-        self._due = 0.0
-
-    def __call__(self, status: "Status") -> None:
-        if status.seconds >= self._due:
-            self._due = status.seconds + _REPORT_SECONDS
-            bar = describe("train", status.done, status.seconds, status.seconds)
-            print(f"{bar}; {status.pairs:,} pairs, lately {status.accuracy:.1%} in order", file=sys.stderr, flush=True)
+def _report(status: "Status") -> None:
+    remark = f"{status.pairs:,} pairs, lately {status.accuracy:.1%} in order"
+    progress.report(progress.Status("train", status.done, status.seconds, status.seconds, remark))

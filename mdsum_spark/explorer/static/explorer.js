@@ -86,7 +86,7 @@ function offerSteering() {
 function showSummary(summary) {
   const { sentences } = summary;
   const isStored = summary === story.summary;
-  byId("summary-name").textContent = isStored ? "The run's summary" : "New summary";
+  byId("summary-name").textContent = isStored ? dotted("The run's summary", run.own_method) : "New summary";
   byId("summary-facts").textContent = sentences.length
     ? dotted(counted(sentences.length, "sentence"), counted(summary.words, "word"))
     : `none: ${summary.status}`;

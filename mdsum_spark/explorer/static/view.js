@@ -37,6 +37,10 @@ export function paragraph(text, className = "") {
 export function summaryLine(sentence, number) {
   const type = sentence.type && element("span", { className: "type" }, sentence.type);
   const text = element("span", { className: "sentence", dir: "auto" }, element("span", {}, sentence.text), type);
+  if (sentence.place === null) {
+    const mark = element("span", { className: "number new", title: "This sentence stands in no source" }, "new");
+    return element("li", {}, element("button", { type: "button", disabled: true }, mark, text));
+  }
   const button = element("button", { type: "button" }, badge(sentence.place), text);
   button.dataset.sentence = number;
   return element("li", {}, tinted(button, sentence.place));
@@ -50,6 +54,7 @@ export function keptArticle(article, place, sentences) {
   let done = 0;
   const cited = [...sentences.entries()].filter(([, sentence]) => sentence.place === place);
   for (const [number, sentence] of cited.sort(([, a], [, b]) => a.start - b.start)) {
+    if (sentence.start < done) continue; // a user's method may quote one passage twice
     const mark = element("mark", {}, slice(sentence.start, sentence.end));
     mark.dataset.sentence = number;
     text.append(slice(done, sentence.start), mark);
@@ -64,6 +69,7 @@ export function keptArticle(article, place, sentences) {
 export function removedArticle(article) {
   const facts = dotted(
     article.duplicate_of && `a copy of ${article.duplicate_of}`,
+    article.note,
     article.score != null && `score ${article.score.toFixed(2)}`,
   );
   const reason = element("span", { className: "reason" }, article.reason);

@@ -6,6 +6,7 @@ from typing import Any
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from mdsum_spark import __version__
 from mdsum_spark.runs.job import Job
 from mdsum_spark.stages.evaluate import aggregate, evaluate
 from mdsum_spark.stages.extract_scores import score_extracts
@@ -34,9 +35,13 @@ def publish_scores(job: Job, predictions: DataFrame) -> dict[str, Any] | None:
 
 
 def publish_comparison(job: Job, systems: dict[str, DataFrame]) -> dict[str, Any] | None:
-    each = (_score(frame, job.settings).select(F.lit(name).alias("system"), "*") for name, frame in systems.items())
+    def scored(name: str, frame: DataFrame) -> DataFrame:
+        scores = _score(frame, job.settings).join(frame.select("cluster_id", "missing"), "cluster_id", "inner")
+        return scores.select(F.lit(name).alias("system"), "*")
+
+    each = (scored(name, frame) for name, frame in systems.items())
     scores = job.store.keep("scores", reduce(lambda first, second: first.unionByName(second), each))
-    return _publish(job, scores, compare_systems(scores.toPandas(), list(systems), job.settings))
+    return _publish(job, scores, compare_systems(scores.toPandas(), list(systems), job.settings, __version__))
 
 
 def _publish(job: Job, scores: DataFrame, metrics: dict[str, Any]) -> dict[str, Any] | None:
@@ -44,5 +49,10 @@ def _publish(job: Job, scores: DataFrame, metrics: dict[str, Any]) -> dict[str, 
         return None
     job.publish("scores", scores)
     job.write_json("metrics.json", metrics)
-    job.counts |= {"scored": metrics["count"], "empty_predictions": metrics.get("empty", 0)}
+    job.counts["scored"] = metrics["count"]
+    for kind in ("empty", "missing"):
+        by_system = {name: system[kind] for name, system in metrics.get("systems", {}).items()}
+        job.counts[f"{kind}_predictions"] = sum(by_system.values()) if by_system else metrics[kind]
+        if by_system:
+            job.counts[f"{kind}_by_system"] = by_system
     return metrics

@@ -4,7 +4,8 @@ import pandas as pd
 import pytest
 from pyspark.sql import functions as F
 
-from mdsum_spark import aggregate, cli, evaluate, rouge, rouge_column
+from conftest import ROOT
+from mdsum_spark import __version__, aggregate, cli, evaluate, open_run, rouge, rouge_column
 
 REFERENCES = [
     "The river flooded the town.\nCrews closed the bridge.",
@@ -70,22 +71,62 @@ def test_systems_are_joined_by_id_or_by_line_and_compared(spark, tmp_path):
     second_references = write_lines(tmp_path / "more.tgt", ["", "", POOR[2]])
     poor = write_rows(tmp_path / "poor.jsonl", id=IDS[::-1], summary=POOR[::-1])
     good = write_lines(tmp_path / "good.txt", GOOD)
-    flags = "--references", references, second_references, "--sentence-separator", "<n>"
+    flags = "--references", references, second_references, "--sentence-separator", "<n>", "--split", "lines"
     metrics, scores = run(tmp_path, poor, good, *flags)
     both = [REFERENCES[0], REFERENCES[1], [REFERENCES[2], POOR[2]]]
     expected = {str(poor): rouge(POOR, both)["rougeLsum_f"], str(good): rouge(GOOD, both)["rougeLsum_f"]}
+    assert "|sentences:lines|" in metrics["signature"]
     for name, table in scores.sort_values("cluster_id").groupby("system"):
         assert table["rougeLsum_f"].tolist() == expected[name].tolist()
     difference = metrics["comparisons"][str(good)]["rougeLsum_f"]["difference"]
     assert difference == pytest.approx((expected[str(good)] - expected[str(poor)]).mean())
 
 
-def test_a_run_is_scored_again_from_its_folder_alone(spark, tmp_path, example):
-    folder = tmp_path / "run"
+def test_a_comparison_is_fair_and_counts_each_systems_gaps(spark, tmp_path, capsys):
+    lines, one_line, gaps = (
+        ROOT / f"tests/cases/meaning/system-{name}.jsonl" for name in ("lines", "one-line", "gaps")
+    )
+    skipping = tmp_path / "[bold]skipping.jsonl"
+    skipping.write_text("".join(gaps.read_text().splitlines(keepends=True)[:-2]))
+    metrics, _ = run(tmp_path, lines, one_line, gaps, skipping)
+    assert {(test["difference"], test["p_value"]) for test in metrics["comparisons"][str(one_line)].values()} == {
+        (0, 1)
+    }
+    assert metrics["signature"].endswith(f"|sentences:resplit|limit:none|references:best|nrefs:1|version:{__version__}")
+    assert [system["means"]["rougeLsum_f"] for system in metrics["systems"].values()] == pytest.approx([1, 1, 0.7, 0.6])
+
+    counts = open_run(tmp_path / "out").record["counts"]
+    assert (counts["empty_predictions"], counts["missing_predictions"]) == (5, 2)
+    assert [list(counts[f"{kind}_by_system"].values()) for kind in ("empty", "missing")] == [[0, 0, 3, 2], [0, 0, 0, 2]]
+    assert f"{skipping} (2 empty, 2 missing)" in capsys.readouterr().out
+    assert f"{gaps}: 3 empty and 0 missing of 10 predictions" in (tmp_path / "out/report.html").read_text()
+
+
+@pytest.fixture(scope="module")
+def lead_run(spark, example, tmp_path_factory):
+    """A run that has dropped some stories, on an input whose ids are not in alphabetical order."""
+    stories = tmp_path_factory.mktemp("lead") / "news.jsonl"
+    stories.write_text(example.read_text())
     flags = "--preset", "fast", "--method", "lead", "--min-documents", "3", "--format", "csv"
-    assert cli.main(["run", str(example), "-o", str(folder), *flags]) == 0
-    assert json.loads((folder / "run.json").read_text())["counts"]["summaries"]["removed"]
-    assert run(tmp_path, folder)[0] == json.loads((folder / "metrics.json").read_text())
+    assert cli.main(["run", str(stories), "-o", str(stories.parent / "run"), *flags]) == 0
+    assert open_run(stories.parent / "run").record["counts"]["summaries"]["removed"]
+    return stories.parent / "run"
+
+
+def test_a_run_is_scored_again_from_its_folder_alone(lead_run, tmp_path):
+    assert run(tmp_path, lead_run)[0] == open_run(lead_run).metrics
+
+
+def test_a_file_of_lines_is_compared_with_a_run_in_the_order_of_its_input(lead_run, tmp_path, capsys):
+    stories = lead_run.with_name("news.jsonl")
+    ids = [json.loads(line)["id"] for line in stories.read_text().splitlines()[:6]]
+    summaries = {row["cluster_id"]: row["summary"] for row in open_run(lead_run).rows("summaries")}
+    lines = write_lines(tmp_path / "lines.txt", [summaries[each] for each in ids], separator=" ")
+    metrics, _ = run(tmp_path, lines, lead_run)
+    assert metrics["count"] == open_run(lead_run).metrics["count"]
+    assert {test["difference"] for test in metrics["comparisons"][str(lead_run)].values()} == {0}
+    stories.unlink()
+    assert "give that input as --references" in refusal(tmp_path, capsys, lead_run, lines)
 
 
 def test_answers_are_scored_without_references(spark, tmp_path):

@@ -15,7 +15,7 @@ from mdsum_spark.cli.commands import summarize as summarize_command
 from mdsum_spark.runs import kept_tables
 from mdsum_spark.runs.claim import claimed
 from mdsum_spark.runs.folder import RunFolder
-from mdsum_spark.runs.progress import describe
+from mdsum_spark.runs.progress import Status
 from mdsum_udfs.core.storage import Location
 from running import MDSUM, mdsum, table, write_stories
 
@@ -221,4 +221,4 @@ def test_a_run_in_which_many_clusters_fail_exits_non_zero(failed, status):
 
 
 def test_progress_estimates_the_time_left():
-    assert describe("refine", 0.25, 70, 60).endswith("25%  0:01:10, about 0:03:00 left")
+    assert str(Status("refine", 0.25, 70, 60)).endswith("25%  0:01:10, about 0:03:00 left")

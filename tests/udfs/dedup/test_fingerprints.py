@@ -123,7 +123,11 @@ def test_the_scan_reads_the_words_that_the_tokenizer_gives(text):
 
 @pytest.mark.parametrize(
     "spellings",
-    [("+2.4%", "-2.4%", "2.4", "2-4%", "2,4%", "2/4"), ("$5", "£5", "-$5", "5 €", "5", "<5", ">5"), ("3:1", "3-1", "3 1")],
+    [
+        ("+2.4%", "-2.4%", "2.4", "2-4%", "2,4%", "2/4"),
+        ("$5", "£5", "-$5", "5 €", "5", "<5", ">5"),
+        ("3:1", "3-1", "3 1"),
+    ],
 )
 def test_the_marks_that_change_a_number_change_the_text(spellings):
     assert len({text_hash(f"It was {number} then.") for number in spellings}) == len(spellings)

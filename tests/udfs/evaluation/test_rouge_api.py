@@ -83,6 +83,31 @@ def test_sentences_can_be_found_within_a_line():
     assert rouge(*texts, split_sentences=True)["rougeLsum_f"] == 1
 
 
+@pytest.mark.parametrize(
+    "prediction",
+    [
+        "Mr. Hale said: “It is safe.”\nCrews shut the U.S. bridge.\nThe river rose 2.5 feet!",
+        "Mr. Hale said: “It is safe.” Crews shut the U.S. bridge. The river rose 2.5 feet!",
+        "Mr. Hale said:\n“It is safe.” Crews shut\nthe U.S. bridge. The river\nrose 2.5 feet!",
+        'mr . hale said : " it is safe . " crews shut the u . s . bridge . the river rose 2.5 feet !',
+    ],
+)
+def test_resplit_texts_score_alike_whatever_their_lines_case_and_spacing(prediction):
+    reference = "The river rose 2.5 feet. Crews shut the U.S. bridge. It is safe, Mr. Hale said."
+    by_hand = rouge(
+        "Mr Hale said It is safe\nCrews shut the U S bridge\nThe river rose 2 5 feet",
+        "The river rose 2 5 feet\nCrews shut the U S bridge\nIt is safe Mr Hale said",
+    )
+    assert by_hand["rougeLsum_f"] == pytest.approx(15 / 18)
+    assert rouge(prediction, reference, split="sentences") == by_hand
+
+
+def test_the_signature_gives_the_range_of_reference_counts():
+    scores = pd.DataFrame({"cluster_id": ["a", "b"], **rouge(["x", "y"], ["x", ["x", "y", "z"]])})
+    assert "|nrefs:1-3|" in describe(scores, Settings(), "1.2")["signature"]
+    assert "|nrefs:unknown|" in describe(scores.drop(columns="reference_count"), Settings(), "1.2")["signature"]
+
+
 def test_references_can_be_averaged_or_the_best_taken():
     references = ["a b c d", "a x"]
     assert rouge("a b", references)["rouge1_p"] == 1
@@ -129,30 +154,30 @@ def scores_of(predictions, **options):
 
 def test_metrics_count_empty_predictions_and_ignore_the_order_of_rows():
     scores = scores_of([REFERENCE, "police killed a a", None, ""])
-    metrics = describe(scores, Settings())
-    assert metrics == describe(scores[::-1], Settings())
+    metrics = describe(scores, Settings(), "1.2")
+    assert metrics == describe(scores[::-1], Settings(), "1.2")
     assert (metrics["count"], metrics["empty"], metrics["length"]) == (4, 2, 2)
     assert metrics["means"]["rouge1_f"] == 1.5 / 4
     assert metrics["means_without_empty"]["rouge1_f"] == 1.5 / 2
     assert metrics["signature"] == (
-        "scorer:rouge-score|tokenizer:ascii|stem:porter|sentences:lines|limit:none|references:best"
+        "scorer:rouge-score|tokenizer:ascii|stem:porter|sentences:lines|limit:none|references:best|nrefs:1|version:1.2"
     )
 
 
 def test_the_signature_records_a_named_set_of_flags():
-    metrics = describe(scores_of(["police"], rouge="duc-2004"), Settings(rouge="duc-2004"))
+    metrics = describe(scores_of(["police"], rouge="duc-2004"), Settings(rouge="duc-2004"), "1.2")
     assert {"scorer:ROUGE-1.5.5", "stem:porter+wordnet", "limit:665b"} < set(metrics["signature"].split("|"))
     assert metrics["script_averages"]["rouge1_r"] == 0.25
 
 
 def test_metrics_of_no_rows_hold_no_numbers():
-    metrics = describe(scores_of([]), Settings())
+    metrics = describe(scores_of([]), Settings(), "1.2")
     assert (metrics["count"], metrics["means"], metrics["length"]) == (0, {}, None)
 
 
 def test_a_further_measure_is_averaged_and_compared_where_it_exists():
     first = scores_of([REFERENCE] * 3).assign(coverage=[0.5, np.nan, 1.0])
     second = scores_of(["police a a a"] * 3).assign(coverage=[0.25, np.nan, 0.25])
-    assert describe(first, Settings())["means"]["coverage"] == 0.75
+    assert describe(first, Settings(), "1.2")["means"]["coverage"] == 0.75
     tests = compare(first, second[::-1], Settings())
     assert (tests["coverage"]["difference"], tests["rouge1_f"]["difference"]) == (0.5, 0.75)

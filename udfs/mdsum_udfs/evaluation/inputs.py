@@ -7,6 +7,7 @@ from typing import Any
 
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.readers import read_table
+from mdsum_udfs.readers.corpus import read_records
 from mdsum_udfs.readers.files import find_sources
 from mdsum_udfs.readers.multinews import restore_lines
 from mdsum_udfs.readers.source import BadRecordError, Source, column_key, lines_of, open_text
@@ -64,6 +65,22 @@ class Input:
             "language": language,
             "is_removed": self.is_run and cells.get("status") == "removed",
         }
+
+
+@dataclass(frozen=True)
+class RunInput:
+    """The files that a run read, and its settings for reading them."""
+
+    name: str
+    sources: list[Source]
+    settings: Settings
+
+    def read(self, source: Source, settings: Settings) -> Iterator[dict[str, Any]]:
+        """Where each story stands."""
+        file = [each.location.uri for each in self.sources].index(source.location.uri)
+        for record in read_records(source, settings):
+            if record["kind"] != "rejected" and record.get("cluster_id"):
+                yield {"cluster_id": record["cluster_id"], "file": file, "row": record["row"]}
 
 
 def open_predictions(path: str, settings: Settings, *, has_references: bool) -> Input:

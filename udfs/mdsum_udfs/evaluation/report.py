@@ -10,10 +10,10 @@ from mdsum_udfs.evaluation.rouge.variant import Variant
 from mdsum_udfs.evaluation.statistics import Interval, intervals, paired_tests
 from mdsum_udfs.settings import Settings
 
-_NOT_SCORES = {"system", "cluster_id", "length", "redundancy", "empty", "tokenizer"}
+_NOT_SCORES = {"system", "cluster_id", "length", "redundancy", "empty", "missing", "tokenizer", "reference_count"}
 
 
-def describe(scores: pd.DataFrame, settings: Settings) -> dict[str, Any]:
+def describe(scores: pd.DataFrame, settings: Settings, version: str) -> dict[str, Any]:
     """Every further numeric column gets a mean and an interval too, over the rows that have it."""
     variant = Variant.of(settings)
     # Sorted, so that neither the sums nor the resampling depend on the partitions.
@@ -23,10 +23,12 @@ def describe(scores: pd.DataFrame, settings: Settings) -> dict[str, Any]:
         found |= dict(zip(table.columns, intervals(table, settings.seed, settings.resamples), strict=True))
     tokenizers = scores["tokenizer"].value_counts().sort_index().to_dict()
     is_empty = scores["empty"].eq(True)
+    missing = int(scores["missing"].eq(True).sum()) if "missing" in scores else 0
     metrics = {
         "count": len(scores),
-        "empty": int(is_empty.sum()),
-        "signature": variant.signature(list(tokenizers)),
+        "empty": int(is_empty.sum()) - missing,
+        "missing": missing,
+        "signature": _signature(scores, settings, version),
         "means": {name: each.mean for name, each in found.items()},
         "intervals": {name: [each.low, each.high] for name, each in found.items()},
         "bootstrap": {"resamples": settings.resamples, "seed": settings.seed},
@@ -45,13 +47,13 @@ def describe(scores: pd.DataFrame, settings: Settings) -> dict[str, Any]:
     return metrics
 
 
-def compare_systems(scores: pd.DataFrame, names: list[str], settings: Settings) -> dict[str, Any]:
+def compare_systems(scores: pd.DataFrame, names: list[str], settings: Settings, version: str) -> dict[str, Any]:
     """Describe each system of a table with a `system` column, and test each later one against the first."""
     tables = {name: scores[scores["system"] == name] for name in names}
-    systems = {name: describe(table, settings) for name, table in tables.items()}
+    systems = {name: describe(table, settings, version) for name, table in tables.items()}
     return {
         "count": systems[names[0]]["count"],
-        "signature": Variant.of(settings).signature(scores["tokenizer"].dropna().unique().tolist()),
+        "signature": _signature(scores, settings, version),
         "systems": systems,
         "baseline": names[0],
         "comparisons": {name: compare(tables[name], tables[names[0]], settings) for name in names[1:]},
@@ -67,6 +69,12 @@ def compare(first: pd.DataFrame, second: pd.DataFrame, settings: Settings) -> di
         results = paired_tests(table, theirs.loc[table.index, table.columns], settings.seed, settings.resamples)
         tests |= dict(zip(table.columns, map(asdict, results), strict=True))
     return tests
+
+
+def _signature(scores: pd.DataFrame, settings: Settings, version: str) -> str:
+    # The scores of a run of format 1 have no count of references.
+    counts = scores["reference_count"].dropna().unique() if "reference_count" in scores else ()
+    return Variant.of(settings).signature(scores["tokenizer"].dropna().unique(), counts, version)
 
 
 def _complete_tables(scores: pd.DataFrame) -> list[pd.DataFrame]:

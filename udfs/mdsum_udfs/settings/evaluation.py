@@ -29,7 +29,12 @@ class EvaluationOptions(Section):
     wordnet_exceptions: bool | None = option(
         None, "have ROUGE-1.5.5's stemmer look up irregular forms; if not given, only the DUC flag sets do"
     )
-    split_sentences: bool = option(False, "find the sentences within each line for rougeLsum, as well as between lines")
+    split: Literal["lines", "sentences"] | None = option(
+        None,
+        "what rougeLsum takes for sentences: each text's own lines, or sentences found in one way whatever its lines; "
+        "if not given, lines for one system and sentences for several",
+    )
+    split_sentences: bool = option(False, "with --split lines, also find the sentences within each line")
     resamples: int = option(1000, "bootstrap samples behind each interval and test", minimum=100, maximum=100_000)
 
     def check(self) -> None:

@@ -24,12 +24,12 @@ class SummaryOptions(Section):
     """Summaries"""
 
     method: Any = option(
-        "coverage", f"{' | '.join(METHODS)}, or your own as MODULE:FUNCTION", parse=_method, paper="synonym-graph"
+        "coverage", f"MODULE:FUNCTION of your own, or {', '.join(METHODS)}", parse=_method, paper="synonym-graph"
     )
     words: int | None = option(None, "hard limit on a summary's words", minimum=1)
-    sentences: int | None = option(None, "sentences in a summary, where the cluster has enough", minimum=1)
+    sentences: int | None = option(None, "sentences in a summary, where the story has enough", minimum=1)
     characters: int | None = option(None, "hard limit on a summary's characters", minimum=1)
-    query: str | None = option(None, "steers the summary of each cluster that has no query of its own")
+    query: str | None = option(None, "a question to answer, for stories that have none")
 
     @property
     def user_functions(self) -> list[UserCode]:

@@ -15,9 +15,10 @@ def rouge(
 ) -> dict[str, Any]:
     """Score a prediction against one reference or several. Lines are sentences.
 
-    Returns a row of the scores table: `rouge1_p`, `rouge1_r`, `rouge1_f` and so on, `length`, `redundancy`, `empty`
-    and `tokenizer`. Given a list of predictions, and a reference or a list of them for each, it returns an array under
-    each key, and is many times faster than a call for each. Options are those of `Settings`, such as `rouge="perl"`.
+    Returns a row of the scores table: `rouge1_p`, `rouge1_r`, `rouge1_f` and so on, `length`, `redundancy`, `empty`,
+    `tokenizer` and `reference_count`. Given a list of predictions, and a reference or a list of them for each, it
+    returns an array under each key, and is many times faster than a call for each. Options are those of `Settings`,
+    such as `rouge="perl"`.
     """
     # Imported here, since loading Numba takes longer than most commands that merely import this package.
     from mdsum_udfs.evaluation.rouge.scoring import score_pairs

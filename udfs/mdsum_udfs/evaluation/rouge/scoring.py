@@ -15,10 +15,11 @@ from mdsum_udfs.evaluation.rouge.lcs import lcs_lengths, union_lcs
 from mdsum_udfs.evaluation.rouge.numbering import Pairs, Texts, count_occurrences, number_words, pair_up
 from mdsum_udfs.evaluation.rouge.tokenizer import (
     ASCII,
-    break_into_lines,
     choose_tokenizer,
     declared_language,
+    resplit,
     separate_words,
+    split_lines,
     stemmer,
 )
 from mdsum_udfs.evaluation.rouge.variant import Variant
@@ -49,13 +50,15 @@ def score_pairs(
         "redundancy": np.zeros(len(rows)),
         "empty": np.array([not row[0].strip() for row in rows], bool),
         "tokenizer": np.empty(len(rows), object),
+        "reference_count": np.array([len(row) - 1 for row in rows], np.int64),
     }
     usual_language = language_code(settings.language or "en")
     groups = defaultdict(list)
     for index, row in enumerate(rows):
         language = declared_language(languages[index] if languages is not None else None) or usual_language
-        if variant.split_sentences:
-            rows[index] = tuple(break_into_lines(text, language) for text in row)
+        if variant.sentences != "lines":
+            split = resplit if variant.sentences == "resplit" else split_lines
+            rows[index] = tuple(split(text, language) for text in row)
         groups[choose_tokenizer(row, language), language].append(index)
     for (tokenizer, language), members in groups.items():
         stop_words = get_language(language).stop_words

@@ -12,6 +12,7 @@ from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.core.languages import language_code
 from mdsum_udfs.evaluation.rouge.porter import nltk_stem, perl_stem
 from mdsum_udfs.evaluation.rouge.variant import Variant
+from mdsum_udfs.text import abbreviations
 from mdsum_udfs.text.lexicon import wordnet_table
 from mdsum_udfs.text.sentences import split_sentences
 from mdsum_udfs.text.words import words
@@ -23,6 +24,9 @@ _WORDS_AND_NEWLINES = bytes(ord(chr(byte).lower() if chr(byte) in _KEPT else " "
 _NOT_LETTERS = bytes(byte for byte in range(256) if chr(byte) not in string.ascii_letters)
 _LETTER = regex.compile(r"[\p{L}\p{M}]")
 _LATIN_LETTER = regex.compile(r"[\p{Latin}\p{Inherited}]")
+_END_MARKS = ".!?…。！？।॥؟۔።။"
+# A word, a mark that ends a sentence, and any closing marks. A stop between two digits is part of a number.
+_SENTENCE_END = re.compile(rf"\b(\w++)[^\w{_END_MARKS}]*+(?!(?<=\d)\.\d)([{_END_MARKS}])[^\w\s]*+")
 _SPACES = re.compile(rb"\s+")
 _ADDED_IN_WORDNET_3 = frozenset(("ashes", "cognosenti", "gps", "halfpence", "lisente", "morses", "staretsy"))
 
@@ -49,13 +53,28 @@ def _is_mostly_non_latin(text: str) -> bool:
     return len(_LETTER.findall(text)) > 2 * len(_LATIN_LETTER.findall(text))
 
 
-def break_into_lines(text: str, language: str) -> str:
+def split_lines(text: str, language: str) -> str:
     """Start a line at each sentence. Nothing is dropped, so only the summary-level LCS changes."""
     lines = []
     for line in text.split("\n"):
         starts = [span.start for span in split_sentences(line, language)[1:]]
         lines += [line[start:end].strip() for start, end in pairwise([0, *starts, len(line)])]
     return "\n".join(lines)
+
+
+def resplit(text: str, language: str) -> str:
+    """A sentence a line, by a rule that sees neither the text's own lines, its case, nor the spaces around its marks.
+
+    Systems differ in all three, and ROUGE ignores them everywhere else. The product's splitter relies on them.
+    """
+    titles = abbreviations.titles(language)
+
+    def ending(found: re.Match[str]) -> str:
+        word, mark = found.groups()
+        is_abbreviation = (len(word) == 1 and word.isalpha()) or word.lower() in titles
+        return found[0] if mark == "." and is_abbreviation else found[0] + "\n"
+
+    return "\n".join(line.strip() for line in _SENTENCE_END.sub(ending, " ".join(text.split())).split("\n"))
 
 
 def separate_words(text: str, tokenizer: str, variant: Variant, *, for_lcs: bool = False) -> bytes:

@@ -1,7 +1,8 @@
 """What a mode's name and the other settings come to, and the signature that records it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from typing import Literal, Self
 
 from mdsum_udfs.settings import Settings
 
@@ -17,7 +18,7 @@ class Variant:
     stem: bool
     exceptions: bool
     best_reference: bool
-    split_sentences: bool
+    sentences: Literal["lines", "split", "resplit"]  # the lines; the lines, split further; or found anew
     word_limit: int | None
     byte_limit: int | None
 
@@ -35,7 +36,7 @@ class Variant:
             stem=settings.stem,
             exceptions=settings.stem and (settings.rouge.startswith("duc") if exceptions is None else exceptions),
             best_reference=settings.multi_reference == "best" if settings.multi_reference else not perl,
-            split_sentences=settings.split_sentences,
+            sentences="resplit" if settings.split == "sentences" else "split" if settings.split_sentences else "lines",
             word_limit=settings.rouge_words,
             byte_limit=byte_limit,
         )
@@ -44,15 +45,18 @@ class Variant:
     def columns(self) -> list[str]:
         return [f"{metric}_{part}" for metric in self.metrics for part in "prf"]
 
-    def signature(self, tokenizers: list[str]) -> str:
+    def signature(self, tokenizers: Iterable[str], reference_counts: Iterable[int], version: str) -> str:
         """Scores are comparable when their signatures are equal."""
         limit = f"{self.word_limit}w" if self.word_limit else f"{self.byte_limit}b" if self.byte_limit else "none"
+        counts = sorted(set(map(int, reference_counts)))
         parts = {
             "scorer": "ROUGE-1.5.5" if self.perl else "rouge-score",
             "tokenizer": "+".join(sorted(tokenizers)) or "none",
             "stem": "porter+wordnet" if self.exceptions else "porter" if self.stem else "no",
-            "sentences": "split" if self.split_sentences else "lines",
+            "sentences": self.sentences,
             "limit": limit,
             "references": "best" if self.best_reference else "average",
+            "nrefs": f"{counts[0]}-{counts[-1]}" if counts[1:] else counts[0] if counts else "unknown",
+            "version": version,
         }
         return "|".join(f"{key}:{value}" for key, value in parts.items())

@@ -1,30 +1,16 @@
 """Tables 1 to 5 of Huang et al., and a paired test of each claim that they support."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
 
 import pandas as pd
 
 from mdsum_udfs.evaluation.statistics import paired_tests
 from mdsum_udfs.papers.huang.systems import BASELINES, K_MEANS, NOUNS, SYNONYMS, UNCLUSTERED
+from mdsum_udfs.papers.table import Table
 from mdsum_udfs.settings import Settings
 
 _ROUGE = {"R-1": "rouge1_f", "R-2": "rouge2_f", "R-SU": "rougeSU_f"}
 _MAIN_SYSTEMS = (*BASELINES, *SYNONYMS)
-_MARKUP = re.compile(r"[\\|<\[*_`]")
-
-
-@dataclass(frozen=True)
-class Table:
-    title: str
-    header: list[str]
-    rows: list[list[Any]]
-
-    def markdown(self) -> str:
-        lines = (self.header, ["---"] * len(self.header), *self.rows)
-        return "\n".join([f"## {self.title}", "", *(f"| {' | '.join(map(_cell, line))} |" for line in lines)])
 
 
 def build_tables(sizes: pd.DataFrame, scores: pd.DataFrame, settings: Settings) -> list[Table]:
@@ -116,10 +102,3 @@ def _claims(refined: dict[str, pd.DataFrame], original: dict[str, pd.DataFrame],
         rows.append([name, *(cell for test in tests for cell in (test.difference, f"{test.p_value:.3f}"))])
     header = ["Against", "R-1 gain", "p", "R-2 gain", "p"]
     return Table(f"Paired tests of {NOUNS} on the refined clusters", header, rows)
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, float):
-        return f"{value:.2f}"
-    # A split's name is the user's text, and must not become markup.
-    return f"{value:,}" if isinstance(value, int) else _MARKUP.sub(r"\\\g<0>", " ".join(str(value).split()))

@@ -7,9 +7,9 @@ import pandas as pd
 
 from mdsum_udfs.evaluation.extract_measures import ANSWER_MEASURES, EXTRACT_MEASURES
 from mdsum_udfs.evaluation.statistics import paired_test
-from mdsum_udfs.papers.huang.tables import Table
 from mdsum_udfs.papers.ntcir import experiments
 from mdsum_udfs.papers.ntcir.experiments import BEST, FILTERED, METHODS, UNCLUSTERED, System
+from mdsum_udfs.papers.table import Table
 
 MEASURES = {
     "coverage": "Coverage",

@@ -1,4 +1,4 @@
-"""The user's own rules. They come before copies are collapsed, so that a copy which they allow is the one that stays."""
+"""The user's own rules. They come before copies are collapsed, so that a copy that they allow can stay."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
