@@ -8,7 +8,9 @@ from mdsum_udfs.settings.option import Section, option
 class TextOptions(Section):
     """Text preparation"""
 
-    language: str | None = option(None, "language code for clusters that name none")
+    language: str | None = option(
+        None, "language of the stories that name none, such as fr; by default it is identified"
+    )
     filters: bool = option(True, "leave out captions, bylines and other sentences unfit for a summary", paper=False)
 
     def check(self) -> None:

@@ -3,18 +3,24 @@
 import re
 from typing import NamedTuple
 
-# The marks of Chinese, Indic scripts, Arabic, Urdu, Ethiopic, Burmese, Armenian, Khmer, Tibetan, Mongolian and Ol Chiki.
-# They mean nothing else, so they need no judging.
+# The marks of Chinese, Indic scripts, Arabic, Urdu, Ethiopic, Burmese, Armenian, Khmer, Tibetan, Mongolian and
+# Ol Chiki. They mean nothing else, so they need no judging.
 SCRIPT_MARKS = "。｡！？।॥؟۔።፧။։។៕།᠃᱾"
-_NEXT_WORD = re.compile(r"""\s*+[-"'“‘„«»(\[¿¡—– ]{0,4}(\w*)(\.?)""")
+_NEXT_WORD = re.compile(r"""\s*+[-"'“”‘„«»(\[¿¡—– ]{0,4}(\w*)(\.?)""")
 _LAST_WORD = re.compile(r"[^\s(\[\"“„‘«—–/-]*$")
 _LONGEST_LAST_WORD = 12
 _BRACKET_CLOSES = re.compile(r"[^()（）《》\n]*[)）》]")
 _BRACKET_IS_OPEN = re.compile(r"[(（《][^()（）《》]*$")
 _LONGEST_ASIDE = 60
 _DOMAINS = ("Com", "Org", "Net")
-_PLAIN_END = re.compile(r"(?<!\S)[^\s/@=]*[\w%)]$")
+_IN_ADDRESS = re.compile(r"(?:@|://|=)\S*$")
+_PLAIN_END = re.compile(r"[\w%)]")
 _PLAIN_START = re.compile(r"[\"“‘]?(?:[^\W\d]{2,}|[AI])(?:['’]\w+)?,? ")
+
+
+def is_small(word: str) -> bool:
+    """Whether a word lacks a capital that it could have. Georgian letters count as small, but have no title case."""
+    return word.islower() and word != word.title()
 
 
 class Ending(NamedTuple):
@@ -62,8 +68,10 @@ class Ending(NamedTuple):
             return False
         if self.text[self.cut - 1] == "”":
             return True
+        if _IN_ADDRESS.search(self.before(_LONGEST_ASIDE)):
+            return False
+        # After small letters, as nearly always, the next word may end in any way.
         tail = self.before(4).replace(" ", "")
         if tail.isalpha() and tail.islower():
             return True
-        is_plain = _PLAIN_END.search(self.before(_LONGEST_ASIDE)) and _PLAIN_START.match(self.after(_LONGEST_ASIDE))
-        return bool(is_plain)
+        return bool(_PLAIN_END.match(self.before(1)) and _PLAIN_START.match(self.after(_LONGEST_ASIDE)))

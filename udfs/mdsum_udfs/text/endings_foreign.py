@@ -10,7 +10,7 @@ import sentencex
 import yasbd
 
 from mdsum_udfs.text import abbreviations, word_set
-from mdsum_udfs.text.endings import Ending
+from mdsum_udfs.text.endings import Ending, is_small
 from mdsum_udfs.text.language import get_language
 
 _CONTEXT = 40
@@ -56,9 +56,7 @@ class ForeignEndings:
             return False
         if not ending.text[ending.cut].isspace() and not ending.lost_its_space():
             return ending.mark[-1] in "?!" and word[:1].isalpha() and not _has_case(word[0])
-        # Georgian letters count as small, but have no title case.
-        is_small = word.islower() and word != word.title()
-        if is_small and (ending.cased or "…" in ending.mark or ".." in ending.mark):
+        if is_small(word) and (ending.cased or "…" in ending.mark or ".." in ending.mark):
             return False
         if ending.mark != "." or ending.is_enclosed or _HIDDEN.match(ending.before(1)):
             return True

@@ -37,7 +37,9 @@ def identify_language(texts: Sequence[str]) -> str | None:
 
 
 def _identify(texts: Sequence[str], best_effort: bool) -> str | None:
-    sample = _REFUSED.sub(" ", _sample(texts))
+    sample = _sample(texts).replace("\n", " ")
+    if not sample.isprintable():
+        sample = _REFUSED.sub(" ", sample)
     code = _detect(sample)
     if code == "en":
         return code

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from mdsum_udfs.text.endings import SCRIPT_MARKS, is_small
+
 _LINE = re.compile(r"\S(?:[^\n\r\x85\u2028\u2029]*\S)?")
 _BLANK_LINE = re.compile(r"\n[^\n]*\n|\r[^\r]*\r|\u2029")
 _FIRST_WORD = re.compile(r"\S{1,40}")
-_FINISHED = re.compile(r"[.!?…:。！？؟।][\"'”’»)\]」]*$")
+_FINISHED = re.compile(rf"[.!?…:{SCRIPT_MARKS}][\"'“”’«»)\]」』）]*$")
 
 _WRAP_WIDTHS = range(30, 131)
 _FULL_LINE = 0.8
@@ -53,7 +55,7 @@ def _runs_on(text: str, line: tuple[int, int], following: int, width: int | None
     word = _FIRST_WORD.match(text, following)
     next_word = word.group() if word else ""
     blank_line = _BLANK_LINE.search(text, end, following) is not None
-    if not finished and next_word[0].islower() and next_word.islower():
+    if not finished and is_small(next_word[0]) and next_word.islower():
         is_address = "/" in next_word or "@" in next_word
         if not is_address and (cased or not blank_line):
             return True

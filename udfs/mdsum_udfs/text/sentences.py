@@ -24,17 +24,21 @@ LONGEST_WHOLE_QUOTATION = 400
 # Greek asks with a semicolon, and Armenian is mostly typed with a colon for its full stop.
 _OWN_MARKS = {"el": ";\u037e", "hy": ":"}
 # French sets a space before its closing mark, German closes with « and ‘, and a footnote goes with its sentence.
-_CLOSERS = r"""(?:['"”’“»)\]」』）》](?:\ (?=[”’»]))?|[«‘‹›](?!\w)|\s(?=[”»](?!\w))|\[\d{1,3}\])*+"""
+_CLOSERS = r"""(?:['"”’“»)\]」』）》](?:\ (?=[”’»](?!\w)))?|[«‘‹›](?!\w)|\s(?=[”»](?!\w))|\[\d{1,3}\])*+"""
 _SPACE = re.compile(r"\s*")
 _CAPITAL_AFTER_STOP = re.compile(r"\.(?<=[a-z]{3}.)\s+[A-Z]")
 _SMALL_AFTER_STOP = re.compile(r"\.(?<=[a-z]{3}.)\s+[a-z]")
 _SAMPLE = 3000
 
-_GOES_ON = regex.compile(r"\s*[,;،؛，、；]|[とっ]")
+# After a quotation: a comma, or a Japanese particle.
+_GOES_ON = re.compile(r"\s*[,;،؛，、；]|[とっを]|など")
 _CASELESS_WORD = regex.compile(r"\s*\p{Lo}")
 _INTRODUCED = re.compile(r"""[:：，]\s*["“«„「『][^"“”«»„「」『』]*$""")
+# A short clause that ends in a verb of speaking. 访问 and 顾问 are a visit and an adviser.
 _CHINESE_SPEAKER = re.compile(
-    r"[^。！？，：“”「」]{0,30}?(?:[说說道称稱问問]|表示|指出|介[绍紹]|强调|強調|认为|認為|解[释釋]|回[忆憶]|坦言|告[诉訴]记者)[。，]"
+    r"[^。！？，：“”「」]{0,30}?"
+    r"(?:[说說称稱]|(?<![访訪顾顧])[问問]|[说說写寫问問答笑喊]道|回答|补充|補充|"
+    r"表示|指出|介[绍紹]|强调|強調|认为|認為|解[释釋]|回[忆憶]|坦言|告[诉訴][记記]者)[。，]"
 )
 
 
