@@ -78,7 +78,7 @@ class ForeignEndings:
             return True
         if last.islower() and _UNIT.search(ending.before(_CONTEXT)):
             return is_starter or self._refusals(ending, last) == 0
-        if _DOTTED.fullmatch(last):
+        if _DOTTED.fullmatch(last) and _has_case(last[0]):
             return is_starter and not last.islower()
         if _is_initial(ending, last) or _CLIPPED.fullmatch(last) or last.lower().endswith(_STREET):
             return is_starter
