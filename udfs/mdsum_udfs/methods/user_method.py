@@ -9,9 +9,10 @@ from typing import Any, Literal, NamedTuple
 from mdsum_udfs.core import user_code
 from mdsum_udfs.core.cluster import Cluster, Document
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text.language import count_words, get_language
+from mdsum_udfs.text.language import get_language
 from mdsum_udfs.text.language_guess import guess_language
 from mdsum_udfs.text.sentences import split_sentences
+from mdsum_udfs.text.words import count_words
 
 # Enough to fill a model's batch, and few enough that trying each alone after a failure costs little.
 STORIES_A_BATCH = 32
