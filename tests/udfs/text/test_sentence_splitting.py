@@ -68,6 +68,7 @@ def split(text, language="en"):
         ("nl", ["Volgens dr. De Vries is het o.a. Utrecht.", "Hij ging."]),
         ("es", ["El Sr. De la Rosa vive en la Av. El Dorado.", "Fue a EE.UU.", "El lunes volvió.", "¿Vino?"]),
         ("fr", ["M. Le Roy est à Ft. Riley.", "Il part (enfin ! Quel jour) demain."]),
+        ("ro", ["A venit dna. Pop de la DNA.", "Procurorii au plecat."]),
         ("el", ["Ο κ. Παπάς ήρθε.", "Ποιος είναι;", "Κανείς."]),
         ("hy", ["Կամուրջը փակվել է 12:30-ին:", "Այն կբացվի:"]),
         ("ka", ["ხიდი დაიხურა.", "მუშაობს NATO."]),

@@ -14,6 +14,7 @@ from mdsum_udfs.text.endings import Ending, is_small
 from mdsum_udfs.text.language import get_language
 
 _CONTEXT = 40
+# The libraries would pair these marks wrongly in so short a stretch, and half a character cannot be passed to Rust.
 _HIDDEN = re.compile(r"""["“”„«»‹›‘()\[\]\n\r\ud800-\udfff]""")
 # yasbd is the slower by far, so it is not asked about words longer than abbreviations are.
 _LONGEST_ABBREVIATION = 6
@@ -32,6 +33,7 @@ _CLIPPED = re.compile(r"(?i:[b-df-hj-np-tv-xz])[b-df-hj-np-tv-xz]{1,2}")
 _STREET = "str"
 # A word this short before a number is taken for one too: "ok. 3", "Abs. 2".
 _LONGEST_BEFORE_NUMBER = 3
+# An abbreviation after a number is a unit, which often stands last: "2020 r.", "5 млн руб.".
 _UNIT = re.compile(r"\d(?: \w+\.?)? [^\W\d]+$")
 _NAME_GOES_ON = re.compile(r"\s+\w+ (\w)")
 # Words before a name that both libraries miss, or that the stop list gives as ordinary words.
@@ -87,7 +89,7 @@ class ForeignEndings:
 
     def _is_title(self, word: str) -> bool:
         """English titles count in every language, since they travel with their names."""
-        if word.lower() in self._before_names:
+        if word.lower() in self._before_names and not word.isupper():
             return True
         is_clipped = _CLIPPED.fullmatch(word) is not None and word.lower() != _STREET
         return word.istitle() and (is_clipped or word.lower() in abbreviations.TITLES)
@@ -106,9 +108,8 @@ class ForeignEndings:
         after = after[:1].upper() + after[1:]
         ends = (len(before), len(before) + 1)
         # In German and a few others, sentencex lets no sentence start with a number.
-        found = sentencex.get_sentence_boundaries(
-            self._language, f"{before} {after if after[:1].isalpha() else 'Word'}"
-        )
+        worded = after if after[:1].isalpha() else "Word"
+        found = sentencex.get_sentence_boundaries(self._language, f"{before} {worded}")
         refusals = int(not any(sentence["end_index"] in ends for sentence in found))
         if self._yasbd is not None and len(last) <= _LONGEST_ABBREVIATION:
             refusals += not any(end in ends for end in self._yasbd.detect(f"{before} {after}"))
