@@ -10,6 +10,8 @@ from pathlib import Path
 
 from nltk.corpus import wordnet
 
+from mdsum_udfs.text.language import get_language
+
 DATA = Path(__file__).resolve().parent.parent / "udfs" / "mdsum_udfs" / "data"
 PARTS = {"noun": "n", "verb": "v", "adjective": "a", "adverb": "r"}
 FILE_NAMES = {"noun": "noun", "verb": "verb", "adjective": "adj", "adverb": "adv"}
@@ -35,13 +37,36 @@ def irregular_forms(part: str) -> dict[str, list[str]]:
         return {form: bases for form, *bases in map(str.split, lines)}
 
 
+def instances(*kinds: str) -> list[str]:
+    """The names of all that is one of these kinds of thing, in lower case."""
+    roots = [wordnet.synset(kind) for kind in kinds]
+    classes = [*roots, *(below for root in roots for below in root.closure(lambda synset: synset.hyponyms()))]
+    names = (name for kind in classes for each in kind.instance_hyponyms() for name in each.lemma_names())
+    return sorted({name.replace("_", " ").lower() for name in names})
+
+
+def common_stems() -> list[str]:
+    """The stems of the words that are written with a small letter."""
+    lemmas = {name for synset in wordnet.all_synsets() for name in synset.lemma_names() if name.isalpha()}
+    return sorted(set(get_language("en").stems(list(filter(str.islower, lemmas)))))
+
+
+def save(name: str, table: object) -> None:
+    (DATA / name).write_bytes(gzip.compress(json.dumps(table, separators=(",", ":")).encode(), mtime=0))
+
+
 def main() -> None:
     table = {
         "synsets": {part: synonym_sets(tag) for part, tag in PARTS.items()},
         "counts": {part: tagged_counts(tag) for part, tag in PARTS.items()},
         "irregular": {part: irregular_forms(part) for part in PARTS},
     }
-    (DATA / "wordnet.json.gz").write_bytes(gzip.compress(json.dumps(table, separators=(",", ":")).encode(), mtime=0))
+    save("wordnet.json.gz", table)
+    regions = instances("country.n.02", "state.n.01")
+    save(
+        "names.json.gz",
+        {"cities": instances("municipality.n.01", "capital.n.03"), "regions": regions, "common": common_stems()},
+    )
     (DATA / "WORDNET-LICENSE.txt").write_text(wordnet.license())
 
 

@@ -1,20 +1,26 @@
 """What needs no JVM."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict, replace
 from typing import Any
 
 from mdsum_spark.runs.folder import RunFolder
-from mdsum_udfs.core.cluster import Cluster
+from mdsum_udfs.core.cluster import Cluster, Document
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.methods import check_query
 from mdsum_udfs.methods.summarizer import Summary, summarize_clusters
 from mdsum_udfs.readers.records import RecordReader
+from mdsum_udfs.refinement.rules.user_rules import judge_documents
 from mdsum_udfs.settings import Settings
+from mdsum_udfs.text.prepared import LeftOut
+
+_LOOKS_LIKE_PATH = re.compile(r"[!-~]*(?:[/\\][!-~]*|\.[a-z]{2,7})")
 
 
 def summarize(
-    documents: Iterable[str | Mapping[str, Any]] | str,
+    documents: Iterable[str | Mapping[str, Any] | Document] | str,
     settings: Settings | None = None,
     *,
     references: Iterable[str] | str = (),
@@ -27,12 +33,13 @@ def summarize(
     """
     settings = Settings.of(settings, **options)
     check_query(settings)
-    row = {"documents": _listed(documents), "summaries": _listed(references)}
+    row = {"documents": list(map(_as_record, _listed(documents))), "summaries": _listed(references)}
     record = RecordReader(settings).read(row, "story", "", settings.day_first)
-    (summary,) = summarize_clusters([Cluster.from_row(record)], settings)
+    cluster, ruled_out = _apply_rules(Cluster.from_row(record), settings)
+    (summary,) = summarize_clusters([cluster], settings)
     if summary.status in ("refused", "failed"):
         raise (UsageError if summary.status == "refused" else RuntimeError)(summary.note)
-    return summary
+    return replace(summary, left_out=(*ruled_out, *summary.left_out))
 
 
 def open_run(folder: str | os.PathLike[str]) -> RunFolder:
@@ -40,5 +47,26 @@ def open_run(folder: str | os.PathLike[str]) -> RunFolder:
     return RunFolder(folder)
 
 
+def _as_record(document: Any) -> Any:
+    if isinstance(document, os.PathLike) or (isinstance(document, str) and _is_path(document)):
+        raise UsageError(
+            f"summarize takes texts, and {os.fspath(document)!r} is a path: read the file, or use `mdsum summarize`"
+        )
+    return asdict(document) if isinstance(document, Document) else document
+
+
+def _is_path(text: str) -> bool:
+    return "\n" not in text and (os.path.exists(text) or _LOOKS_LIKE_PATH.fullmatch(text) is not None)
+
+
+def _apply_rules(cluster: Cluster, settings: Settings) -> tuple[Cluster, list[LeftOut]]:
+    reasons, failure = judge_documents(cluster.documents, settings)
+    if failure:
+        raise RuntimeError(failure)
+    judged = list(zip(cluster.documents, reasons, strict=True))
+    kept = tuple(document for document, reason in judged if not reason)
+    return replace(cluster, documents=kept), [LeftOut(document.doc_id, reason) for document, reason in judged if reason]
+
+
 def _listed(items: Iterable[Any]) -> list[Any]:
-    return [items] if isinstance(items, str | Mapping) else list(items)
+    return [items] if isinstance(items, str | Mapping | Document | os.PathLike) else list(items)

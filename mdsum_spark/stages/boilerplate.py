@@ -7,7 +7,7 @@ import pandas as pd
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from mdsum_udfs.refinement.boilerplate import LEAST_CLUSTERS, Boilerplate, Entry
+from mdsum_udfs.refinement.boilerplate import SUBJECT_BITS, Boilerplate, Entry, is_boilerplate
 
 # The commonest marks are kept, so that the driver's memory does not grow with the corpus.
 _MOST_MARKS = 500_000
@@ -16,13 +16,12 @@ _MOST_MARKS = 500_000
 def find_boilerplate(evidence: DataFrame, clusters: int, table: Sequence[Entry]) -> Boilerplate:
     """The marks that stand in several clusters and are stray in most, joined with the user's `table`."""
     marks = evidence.select("stray", "subject", F.posexplode("marks").alias("index", "key"))
-    # One bit a subject counts distinct subjects well enough, with no second shuffle.
     counted = marks.groupBy("key").agg(
         F.count("*").alias("clusters"),
         F.count_if(F.col("index") < F.col("stray")).alias("stray"),
-        F.bit_count(F.bit_or(F.expr("shiftleft(1L, int(subject % 64))"))).alias("subjects"),
+        F.bit_count(F.bit_or(F.expr(f"shiftleft(1L, int(subject % {SUBJECT_BITS}))"))).alias("subjects"),
     )
-    repeated = counted.where((F.col("clusters") >= LEAST_CLUSTERS) & (2 * F.col("stray") > F.col("clusters")))
+    repeated = counted.where(is_boilerplate(F.col("clusters"), F.col("stray")))
     found: pd.DataFrame = repeated.orderBy(F.desc("clusters"), "key").limit(_MOST_MARKS).toPandas()
     keys, counts, subjects = (found[name].to_numpy(np.int64) for name in ("key", "clusters", "subjects"))
     return Boilerplate.of(keys, counts, subjects, clusters, table)

@@ -56,12 +56,12 @@ def _candidates(signatures: DataFrame) -> DataFrame:
 
 def _verified(candidates: DataFrame, signatures: DataFrame, settings: Settings) -> DataFrame:
     ends = candidates.withColumn("key", F.explode(F.array("longer", "shorter")))
-    sketched = ends.join(signatures.select("key", "text_hash", "size", "sketch"), "key", "inner")
+    sketched = ends.join(signatures.select("key", "text_hash", "size", "sketch", "facts"), "key", "inner")
 
     def of(end: str, column: str) -> Column:
         return F.first(F.when(F.col("key") == F.col(end), F.col(column)), ignorenulls=True).alias(f"{end}_{column}")
 
-    columns = [of(end, column) for end in ("longer", "shorter") for column in ("text_hash", "size", "sketch")]
+    columns = [of(end, column) for end in ("longer", "shorter") for column in ("text_hash", "size", "sketch", "facts")]
     pairs = sketched.groupBy("longer", "shorter").agg(*columns).drop("longer", "shorter")
     return map_batches(pairs, batches.verify_pairs, from_arrow_schema(batches.COPIES), settings, arrow=True)
 

@@ -45,6 +45,7 @@ SUMMARIES = struct(
     summary=_TEXT,
     sentences=ArrayType(SENTENCE),
     note=_TEXT,
+    left_out=ArrayType(struct(doc_id=_TEXT, reason=_TEXT, in_favour_of=_TEXT, text=_TEXT)),
     references=ArrayType(_TEXT),
     language=_TEXT,
 )

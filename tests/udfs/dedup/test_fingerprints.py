@@ -25,7 +25,7 @@ def text_hash(text):
 
 
 def sign(text):
-    return minhash.signature(scan(text).hashes)
+    return minhash.signature(scan(text))
 
 
 def passages(text):

@@ -104,7 +104,20 @@ def test_the_search_opens_with_the_sentence_that_tells_the_story():
     other = ["Nobody expected it.", "The storm closed the road to Skerry Island.", "The bridge at Port Merrin is old."]
     cluster = prepared(other, ["Morning came.", LEAD])
     assert opening_scores(cluster).argmax() == 4
-    assert ordered(cluster, [0, 2, 3, 4])[0] == 4
+    assert ordered(cluster, [0, 2, 4])[0] == 4
+
+
+@given(st.sets(st.integers(0, 39), min_size=2))
+def test_the_search_keeps_the_order_of_each_article(picks):
+    cluster = prepared(*map(week, range(8)))
+    order = ordered(cluster, picks)
+    assert sorted(order, key=lambda index: cluster.sentences[index].document) == sorted(picks)
+
+
+def test_a_pick_between_a_sentence_and_its_antecedent_stays_between_them():
+    cluster = prepared(week(1), week(2))
+    cluster.sentences[3] = replace(cluster.sentences[3], needs=0)
+    assert ordered(cluster, [0, 2, 3, 5, 6], order="position") == [0, 2, 3, 5, 6]
 
 
 @pytest.mark.parametrize("flip", [1, -1])

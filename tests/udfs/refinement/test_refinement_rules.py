@@ -53,14 +53,14 @@ def reasons(*arguments, **options):
     return {removal.text.position: removal.reason for removal in judged(*arguments, **options).removals}
 
 
-def changed(text, every):
-    return " ".join("zzz" if index % every == 7 else word for index, word in enumerate(text.split()))
-
-
 @pytest.mark.parametrize(
     "copy",
-    [f"From our desk\n{article('a')}\nMore tomorrow, as always.", article("a", sentences=7), changed(article("a"), 50)],
-    ids=["header and footer", "truncated", "words changed"],
+    [
+        f"From our desk\n{article('a')}\nMore tomorrow, as always.",
+        article("a", sentences=7),
+        article("a").replace(" the ", " a ", 3),
+    ],
+    ids=["header and footer", "truncated", "style changed"],
 )
 def test_of_two_near_copies_the_longer_stays_in_either_order(copy):
     for texts in ([article("a"), copy], [copy, article("a")]):
@@ -72,21 +72,20 @@ def test_an_article_is_no_copy_of_one_that_quotes_a_sentence_of_it():
     assert reasons([article("a"), article("a", 1) + " " + article("a", sentences=2)]) == {}
 
 
-def test_copies_of_copies_do_not_chain():
+def test_no_sentence_is_lost_among_overlapping_copies():
     sentences = article("a", sentences=20).split("\n\n")
-    windows = [" ".join(sentences[start : start + 10]) for start in range(0, 11, 2)]
-    story = judged(windows)
-    assert len(story.texts) > 1
-    assert all(removal.score >= 0.75 for removal in story.removals)
+    story = judged([" ".join(sentences[start : start + size]) for start in range(0, 11, 2) for size in (10, 8)])
+    assert len(story.removals) == 6
+    assert all(any(sentence in text.content for text in story.texts) for sentence in sentences)
 
 
 def test_a_duplicate_names_a_copy_that_is_kept():
     story = judged([article("a", sentences=8), article("a", sentences=8), article("a")])
-    assert [removal.duplicate_of for removal in story.removals] == ["c/2", "c/2"]
+    assert story.originals() == ["c/2", "c/2"]
 
 
 def test_two_briefs_under_one_long_footer_are_both_kept():
-    footer = article("footer", sentences=12)
+    footer = article("footer", sentences=12).replace(".", " for our readers.")
     texts = [f"{article('a', version, 3)}\n\n{footer}" for version in (0, 1)]
     story = judged(texts, table=[Entry("auto", "paragraph", footer)])
     assert [text.content for text in story.texts] == [article("a", 0, 3), article("a", 1, 3)]
@@ -102,9 +101,10 @@ def test_a_listed_error_removes_its_page_but_not_an_article_that_quotes_it():
     assert reasons(texts, errors=["Gateway timed out"]) == {1: "scraping_error"}
 
 
-def test_single_sentences_go_only_beside_something_longer():
-    assert reasons([QUAKE, "Earthquake strikes the coast."]) == {1: "single_sentence"}
-    assert reasons(["Earthquake strikes the coast.", "Twelve die in earthquake."]) == {}
+def test_a_headline_goes_only_beside_something_longer_that_says_it():
+    assert reasons([QUAKE, "Earthquake struck the coast"]) == {1: "single_sentence"}
+    assert reasons([QUAKE, "Twelve still missing after earthquake"]) == {}
+    assert reasons(["Earthquake struck the coast", "Twelve die in earthquake"]) == {}
     assert reasons([article("a"), article("a", 1).replace(".\n\n", " ")]) == {}
 
 

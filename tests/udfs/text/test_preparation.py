@@ -83,7 +83,11 @@ def test_news_that_resembles_junk_stays_whole(news):
         "Port Merrin (Reuters) ",
         "Port Merrin, Maine — ",
         "LONDON ",
-        "UPDATE: ",
+        "HARLOW BEND — ",
+        "KESSOCK — ",
+        "NEW DELHI: ",
+        "OSLO, Jan 5 (Reuters) - ",
+        "Jan. 5 (UPI) -- ",
         "• ",
     ],
 )
@@ -139,11 +143,10 @@ def test_a_leaning_sentence_needs_the_one_before_or_is_dropped(follower, leans):
     assert (follower not in texts_of(f"{follower} {LEAD}")) == leans
 
 
-def test_a_sentence_leans_across_a_caption_and_on_another_outlets_copy():
+def test_a_sentence_leans_across_a_caption_and_never_on_another_article():
     reply = "But the captain stayed aboard until dawn."
     assert prepared(f"{LEAD}\n\nPhoto: Ines Calloway\n\n{reply}").sentences[1].needs == 0
-    last = prepared(f"{LEAD} {SECOND}", f"{LEAD} {reply}").sentences[-1]
-    assert (last.text, last.needs) == (reply, 0)
+    assert texts_of(f"{LEAD} {SECOND}", f"{LEAD} {reply}") == [LEAD, SECOND]
 
 
 @pytest.mark.parametrize("place", [0, 1, 2])
@@ -151,12 +154,12 @@ def test_an_off_topic_document_is_left_out_wherever_it_stands(place):
     documents = [LEAD, SECOND]
     documents.insert(place, RECIPE.split(". ")[0] + ".")
     cluster = prepared(*documents)
-    assert cluster.off_topic == (place,)
+    assert [(each.doc_id, each.reason) for each in cluster.left_out] == [(f"cluster/{place}", "off_topic")]
     assert [sentence.text for sentence in cluster.sentences] == [LEAD, SECOND]
 
 
 def test_two_short_texts_are_too_little_to_call_either_off_topic():
-    assert prepared(LEAD, RECIPE).off_topic == ()
+    assert prepared(LEAD, RECIPE).left_out == ()
 
 
 def test_without_filters_every_sentence_stays_as_it_is():

@@ -7,9 +7,10 @@ from numba import njit
 from numpy.typing import NDArray
 
 from mdsum_udfs.core.arrays import distinct
+from mdsum_udfs.dedup.fact_sketch import sketch_facts
 from mdsum_udfs.dedup.shingles import shingles
 from mdsum_udfs.text.hashes import fingerprint, mix
-from mdsum_udfs.text.scan import Hashes
+from mdsum_udfs.text.scan import Hashes, Words
 
 # A pair shares a band with probability 1 - (1 - J^2)^16: 99% at a Jaccard index of 0.5, and 15% at 0.1.
 BANDS = 16
@@ -28,12 +29,20 @@ class Signature(NamedTuple):
     size: int  # distinct shingles
     bands: Hashes
     sketch: bytes
+    facts: bytes
 
 
-def signature(words: Hashes) -> Signature:
+def signature(scanned: Words) -> Signature:
     """Everything that finding a text's copies needs, so that the text itself never moves."""
+    words = scanned.hashes
     narrow = distinct(shingles(words).astype(np.uint32))
-    return Signature(fingerprint(words), len(narrow), _bands(narrow, words), narrow[:SKETCH_SHINGLES].tobytes())
+    return Signature(
+        fingerprint(words),
+        len(narrow),
+        _bands(narrow, words),
+        narrow[:SKETCH_SHINGLES].tobytes(),
+        sketch_facts(scanned),
+    )
 
 
 def estimate_shared(longer: bytes, shorter: bytes, shorter_size: int) -> float:

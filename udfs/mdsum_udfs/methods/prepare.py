@@ -1,5 +1,6 @@
 """Split, clean and tokenize a cluster once, for every method and orderer to share."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import chain, count
@@ -10,39 +11,41 @@ from numpy.typing import NDArray
 from mdsum_udfs.core.arrays import owners_of
 from mdsum_udfs.core.cluster import Cluster
 from mdsum_udfs.core.errors import LimitError, UsageError
+from mdsum_udfs.methods.sources import Sources, choose_sources
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text.candidates import Passage, read_passages
-from mdsum_udfs.text.furniture import FURNITURE
+from mdsum_udfs.text.candidate import Candidate
+from mdsum_udfs.text.filters import read_candidates
 from mdsum_udfs.text.language import Language, get_language
 from mdsum_udfs.text.language_guess import guess_language
 from mdsum_udfs.text.prepared import PreparedCluster, Prose, Sentence
-from mdsum_udfs.text.topic import off_topic
 from mdsum_udfs.text.words import words
 
 MOST_SENTENCES = 200_000
 
-_UNFIT_PROSE = frozenset({"leaning", "quotation", "run-on", "copy", "title"})
+_UNFIT_PROSE = frozenset({"leaning", "quotation", "run-on", "copy", "title", "claim"})
+_NUMBER_MARKS = re.compile(r"[-−–.$£€]\d")
 
 # When nothing is fit to read, these flaws are forgiven, a group at a time. A notice or a prompt never is.
-_FORGIVEN = ({"leaning"}, {"title", "headline", "fragment", "run-on", "quotation"}, {"caption", "address"})
+_FORGIVEN = ({"leaning", "claim"}, {"title", "headline", "fragment", "run-on", "quotation"}, {"caption", "address"})
 
 
 def prepare(cluster: Cluster, settings: Settings) -> PreparedCluster:
     language = _language_of(cluster, settings)
-    passages: list[Passage] = []
+    by_document: list[list[Candidate]] = []
+    total = 0
     for number, document in enumerate(cluster.documents):
-        passages += read_passages(document.text, number, language.code, settings.filters)
-        if len(passages) > MOST_SENTENCES:
+        by_document.append(read_candidates(document.text, number, language.code, settings.filters))
+        if (total := total + len(by_document[-1])) > MOST_SENTENCES:
             raise LimitError(f"the cluster has more than {MOST_SENTENCES:,} sentences")
     query = cluster.query or settings.query
-    if not settings.filters:
-        return _assemble(cluster, language, query, passages, {}, set())
-    left_out = off_topic(_words_by_document(passages), language, query or "")
-    passages = [passage for passage in passages if passage.document not in left_out]
-    needs = _link(passages)
-    if all(passage.flaw for passage in passages):
-        _forgive(passages)
-    return _assemble(cluster, language, query, passages, needs, left_out)
+    sources = Sources([], set(), set())
+    if settings.filters:
+        sources = choose_sources(cluster.documents, by_document, language.code, query or "")
+        _mark_repeats(by_document, sources)
+    candidates = list(chain.from_iterable(by_document))
+    if all(candidate.flaw for candidate in candidates):
+        _forgive(candidates)
+    return _assemble(cluster, language, query, candidates, sources)
 
 
 def _language_of(cluster: Cluster, settings: Settings) -> Language:
@@ -53,42 +56,31 @@ def _language_of(cluster: Cluster, settings: Settings) -> Language:
         raise LimitError(str(error)) from None  # The fault is one row's, so the job goes on.
 
 
-def _words_by_document(passages: list[Passage]) -> dict[int, list[str]]:
-    tokens: dict[int, list[str]] = defaultdict(list)
-    for passage in passages:
-        if passage.flaw in (None, "quotation"):
-            tokens[passage.document] += passage.tokens
-    return tokens
+def _mark_repeats(by_document: list[list[Candidate]], sources: Sources) -> None:
+    """Keep one of each sentence, from the latest version, and none whose antecedent is gone."""
+    first_holder: dict[tuple[object, ...], int] = {}
+    for number in sorted(range(len(by_document)), key=sources.older.__contains__):
+        lead: Candidate | None = None
+        for candidate in by_document[number]:
+            if candidate.flaw:
+                continue
+            # A report from a template keeps its own stock sentences. Signs and decimal points are not in the tokens.
+            key = (number in sources.apart and number + 1, *candidate.tokens, *_NUMBER_MARKS.findall(candidate.text))
+            if key in first_holder:
+                candidate.flaw = "repeat" if first_holder[key] == number else "copy"
+            elif candidate.needs and candidate.needs.flaw:
+                candidate.flaw = "leaning"
+            else:
+                first_holder[key] = number
+                if number in sources.apart:
+                    candidate.needs, lead = candidate.needs or lead, lead or candidate
 
 
-def _link(passages: list[Passage]) -> dict[int, int]:
-    """Mark repeats, and tie each leaning passage to the one before it, or mark it if that one is unfit."""
-    needs = {}
-    first_copy: dict[tuple[str, ...], int] = {}
-    before: int | None = None
-    for index, passage in enumerate(passages):
-        if index and passages[index - 1].document != passage.document:
-            before = None
-        if passage.flaw in FURNITURE:
-            continue  # Furniture interrupts the article, and is no part of it.
-        key = tuple(passage.tokens)
-        if passage.flaw is None and key in first_copy:
-            before = first_copy[key]
-            passage.flaw = "repeat" if passages[before].document == passage.document else "copy"
-            continue
-        if passage.leans and before is None:
-            passage.flaw = "leaning"
-        elif passage.leans and before is not None:
-            needs[index] = before
-        before = None if passage.flaw else first_copy.setdefault(key, index)
-    return needs
-
-
-def _forgive(passages: list[Passage]) -> None:
+def _forgive(candidates: list[Candidate]) -> None:
     for flaws in _FORGIVEN:
-        distinct = {tuple(passage.tokens): passage for passage in reversed(passages) if passage.flaw in flaws}
-        for passage in distinct.values():
-            passage.flaw = None
+        distinct = {tuple(candidate.tokens): candidate for candidate in reversed(candidates) if candidate.flaw in flaws}
+        for candidate in distinct.values():
+            candidate.flaw = None
         if distinct:
             return
 
@@ -97,18 +89,17 @@ def _assemble(
     cluster: Cluster,
     language: Language,
     query: str | None,
-    passages: list[Passage],
-    needs: dict[int, int],
-    left_out: set[int],
+    candidates: list[Candidate],
+    sources: Sources,
 ) -> PreparedCluster:
-    fit = [index for index, passage in enumerate(passages) if passage.flaw is None]
-    unfit = [index for index, passage in enumerate(passages) if passage.flaw in _UNFIT_PROSE]
-    rows = [passages[index] for index in fit + unfit]
-    offsets = np.cumsum([0, *(len(passage.tokens) for passage in rows)], dtype=np.int64)
-    tokens, vocabulary = _numbered(chain.from_iterable(passage.tokens for passage in rows))
+    fit = [index for index, candidate in enumerate(candidates) if candidate.flaw is None]
+    unfit = [index for index, candidate in enumerate(candidates) if candidate.flaw in _UNFIT_PROSE]
+    rows = [candidates[index] for index in fit + unfit]
+    offsets = np.cumsum([0, *(len(candidate.tokens) for candidate in rows)], dtype=np.int64)
+    tokens, vocabulary = _numbered(chain.from_iterable(candidate.tokens for candidate in rows))
     stems, stem_names = _numbered(language.stems(vocabulary))
     is_stop_word = np.array([word in language.stop_words for word in vocabulary], np.bool_)
-    document = np.array([passage.document for passage in rows], np.int64)
+    document = np.array([candidate.document for candidate in rows], np.int64)
     position = np.zeros_like(document)
     # A title counts as standing first, without pushing the lead down.
     reading_order = np.array([row for row in np.argsort(fit + unfit) if rows[row].flaw != "title"], np.int64)
@@ -124,26 +115,27 @@ def _assemble(
         stem_names=stem_names,
     )
 
-    number = {index: place for place, index in enumerate(fit)}
+    number: dict[Candidate | None, int] = {candidates[index]: place for place, index in enumerate(fit)}
     fit_tokens = tokens[: offsets[len(fit)]]
     fit_words = fit_tokens.max(initial=-1) + 1
     sentences = [
-        Sentence(row.text, row.document, row.start, row.end, place, row.paragraph, number.get(needs.get(index, -1)))
-        for index, row, place in zip(fit, rows, _positions(document[: len(fit)]).tolist(), strict=False)
+        Sentence(row.text, row.document, row.start, row.end, place, row.paragraph, number.get(row.needs))
+        for row, place in zip(rows, _positions(document[: len(fit)]).tolist(), strict=False)
     ]
     return PreparedCluster(
         source=cluster,
         language=language.code,
         query=query,
         sentences=sentences,
-        lengths=np.array([passages[index].length for index in fit], np.int32),
+        lengths=np.array([candidates[index].length for index in fit], np.int32),
         tokens=fit_tokens,
         offsets=offsets[: len(fit) + 1],
         words=vocabulary[:fit_words],
         stems=stems[:fit_words],
         is_stop_word=is_stop_word[:fit_words],
         prose=prose,
-        off_topic=tuple(sorted(left_out)),
+        left_out=tuple(sources.left_out),
+        apart=frozenset(sources.apart),
     )
 
 
@@ -157,12 +149,12 @@ def _positions(sorted_documents: NDArray[np.int64]) -> NDArray[np.int64]:
     return np.arange(len(sorted_documents)) - np.searchsorted(sorted_documents, sorted_documents)
 
 
-def _quoted_tokens(rows: list[Passage], offsets: NDArray[np.int64]) -> NDArray[np.bool_]:
+def _quoted_tokens(rows: list[Candidate], offsets: NDArray[np.int64]) -> NDArray[np.bool_]:
     is_quoted = np.zeros(offsets[-1], np.bool_)
-    for passage, first in zip(rows, offsets.tolist(), strict=False):
-        if passage.flaw == "quotation":
-            is_quoted[first : first + len(passage.tokens)] = True
-        for quotation in passage.quoted:
-            start = first + len(words(passage.text[: quotation.start]))
-            is_quoted[start : start + len(words(passage.text[quotation.start : quotation.stop]))] = True
+    for candidate, first in zip(rows, offsets.tolist(), strict=False):
+        if candidate.flaw == "quotation":
+            is_quoted[first : first + len(candidate.tokens)] = True
+        for quotation in candidate.quoted:
+            start = first + len(words(candidate.text[: quotation.start]))
+            is_quoted[start : start + len(words(candidate.text[quotation.start : quotation.stop]))] = True
     return is_quoted

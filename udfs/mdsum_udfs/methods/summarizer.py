@@ -7,14 +7,16 @@ from typing import Any, Literal
 from mdsum_udfs.core.batching import Asking, finished, run_together
 from mdsum_udfs.core.cluster import Cluster
 from mdsum_udfs.core.errors import LimitError, UsageError
+from mdsum_udfs.core.user_code import is_user_code
 from mdsum_udfs.methods import method_of, needs_encoder
 from mdsum_udfs.methods.prepare import prepare
 from mdsum_udfs.methods.selection import Budget, Selection
+from mdsum_udfs.methods.user_method import Written, write_summaries
 from mdsum_udfs.models import embedder, pair_scorer
 from mdsum_udfs.models.manifest import Kind
 from mdsum_udfs.ordering import needs_pair_model, orderer_of
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text.prepared import PreparedCluster
+from mdsum_udfs.text.prepared import LeftOut, PreparedCluster
 
 Status = Literal["ok", "empty", "removed", "refused", "failed"]
 # Clusters that share model batches are all in memory at once.
@@ -24,10 +26,10 @@ _CHARACTERS_TOGETHER = 2_000_000
 @dataclass(frozen=True, slots=True)
 class SummarySentence:
     text: str
-    doc_id: str
-    start: int
-    end: int
-    score: float
+    doc_id: str | None  # the last four are None for a sentence that a user's method wrote itself
+    start: int | None
+    end: int | None
+    score: float | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,18 +39,23 @@ class Summary:
     summary: str = ""  # a sentence a line
     sentences: tuple[SummarySentence, ...] = ()
     note: str | None = None  # why there is no summary, or that the method worked on a short list
+    left_out: tuple[LeftOut, ...] = ()
 
     def __str__(self) -> str:
         return self.summary
 
 
 def models_needed(settings: Settings) -> list[Kind]:
+    if is_user_code(settings.method):
+        return []
     needs: dict[Kind, bool] = {"encoder": needs_encoder(settings), "order_model": needs_pair_model(settings)}
     return [kind for kind, is_needed in needs.items() if is_needed]
 
 
 def summarize_clusters(clusters: Sequence[Cluster], settings: Settings) -> list[Summary]:
     """One summary for each cluster. A cluster that makes a method fail gets a status, and the others go on."""
+    if is_user_code(settings.method):
+        return list(map(_as_summary, clusters, write_summaries(clusters, settings)))
     summaries = []
     for chunk in chunks(clusters):
         selected: list[Summary | tuple[PreparedCluster, Selection]] = run_together(
@@ -69,6 +76,12 @@ def chunks(clusters: Sequence[Cluster]) -> Iterator[Sequence[Cluster]]:
         if size >= _CHARACTERS_TOGETHER or end == len(clusters):
             yield clusters[start:end]
             start, size = end, 0
+
+
+def _as_summary(cluster: Cluster, written: Written) -> Summary:
+    sentences = tuple(SummarySentence(*sentence, None) for sentence in written.sentences)
+    text = "\n".join(sentence.text for sentence in sentences)
+    return Summary(cluster.cluster_id, written.status, text, sentences, written.note)
 
 
 def _guarded(cluster: Cluster, task: Asking[Any, Any]) -> Asking[Any, Any]:
@@ -100,9 +113,9 @@ def _order(cluster: PreparedCluster, selection: Selection, settings: Settings) -
         sentence.text[:1].upper() + sentence.text[1:] if index in selection.trimmed else sentence.text
         for index, sentence in zip(order, sentences, strict=True)
     )
-    off_topic = ", ".join(cluster.source.documents[index].doc_id for index in cluster.off_topic)
+    off_topic = ", ".join(each.doc_id for each in cluster.left_out if each.reason == "off_topic")
     note = "; ".join(filter(None, (selection.note, off_topic and f"left out as off topic: {off_topic}")))
-    return Summary(cluster.source.cluster_id, "ok", "\n".join(lines), sentences, note or None)
+    return Summary(cluster.source.cluster_id, "ok", "\n".join(lines), sentences, note or None, cluster.left_out)
 
 
 def _sourced(cluster: PreparedCluster, index: int, selection: Selection) -> SummarySentence:

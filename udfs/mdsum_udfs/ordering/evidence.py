@@ -21,7 +21,6 @@ class Weights(NamedTuple):
     depth: float = 0.4  # for the share of its article that lies before it
     main_source: float = 0.5  # for the share of the summary that its article gives
     lead_words: float = 0.8  # for its likeness to the tops of all articles
-    own_article: float = 0.35  # when one article has both sentences in this order
     other_articles: float = 0.8  # when the others tell the same things in this order
     introduction: float = 0.6  # when one gives in full a name that the other shortens
     date: float = 0.5  # when its article came out on an earlier day
@@ -68,8 +67,7 @@ class Evidence:
         likeness = (self._vectors @ self._vectors[heads].toarray().T).T
         introduces, shares_name = self._names(heads, tails)
         is_earlier = (
-            WEIGHTS.own_article * (in_one_article & (heads[:, None] < heads))
-            + WEIGHTS.other_articles * self._votes(likeness, heads, in_one_article)
+            WEIGHTS.other_articles * self._votes(likeness, heads, in_one_article)
             + WEIGHTS.introduction * introduces
             + WEIGHTS.date * ((days[:, None] < days) & (days[:, None] != ""))
         )

@@ -1,6 +1,5 @@
 """Chosen sentences that must stay together. Orderers move whole runs, so none parts one from the one it needs."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
@@ -11,19 +10,17 @@ Run: TypeAlias = list[int]
 
 
 def runs_of(cluster: PreparedCluster, picks: Picks) -> list[Run]:
-    """Each self-standing pick with those that lean on it, sorted by position and then by document."""
-    followers: dict[int | None, list[int]] = defaultdict(list)
+    """Each self-standing pick with those that lean on it, sorted by position and then by document.
+
+    A pick that stands between the two in their article joins their run, which thus keeps the article's order.
+    """
+    runs: list[Run] = []
     for index in sorted(picks):
-        needed = cluster.sentences[index].needs
-        followers[needed if needed in picks else None].append(index)
-    runs = []
-    for head in sorted(followers[None], key=lambda index: cluster.sentences[index].position):
-        run, waiting = [], [head]
-        while waiting:
-            run.append(waiting.pop())
-            waiting += reversed(followers[run[-1]])
+        run, needed = [index], cluster.sentences[index].needs
+        while needed is not None and needed in picks and run[0] > needed:
+            run = runs.pop() + run
         runs.append(run)
-    return runs
+    return sorted(runs, key=lambda run: cluster.sentences[run[0]].position)
 
 
 def joined(runs: Iterable[Run]) -> list[int]:

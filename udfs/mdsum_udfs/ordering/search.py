@@ -5,7 +5,7 @@ from itertools import permutations
 
 import numpy as np
 
-from mdsum_udfs.core.arrays import Floats
+from mdsum_udfs.core.arrays import Floats, Integers
 from mdsum_udfs.core.batching import Asking
 from mdsum_udfs.ordering.best_order import MOST_ITEMS, best_order
 from mdsum_udfs.ordering.evidence import Evidence
@@ -19,6 +19,8 @@ _MODEL_SEAM_WEIGHT = 0.1
 _MODEL_PRECEDENCE_WEIGHT = 0.1
 # A sentence with this opening score opens the summary, whatever else speaks for another.
 _TELLS_THE_STORY = 0.9
+# More than all other evidence can make up: sentences of one article keep their order.
+_FORBIDDEN = -1e6
 
 
 def order(cluster: PreparedCluster, picks: Picks, settings: Settings) -> Asking[tuple[str, str], list[int]]:
@@ -29,7 +31,10 @@ def order(cluster: PreparedCluster, picks: Picks, settings: Settings) -> Asking[
     heads, tails = np.array([run[0] for run in runs]), np.array([run[-1] for run in runs])
     earliness = evidence.earliness(heads)
     opening = opening_scores(cluster)[heads]
-    ranked = np.argsort(-earliness, kind="stable").tolist()
+    articles = np.array([cluster.sentences[head].document for head in heads])
+    is_swapped = (articles[:, None] == articles) & (heads[:, None] > heads)
+    ranked = _in_article_order(np.argsort(-earliness, kind="stable"), articles)
+    opening = np.where(is_swapped.any(axis=1), -np.inf, opening)
     opener = int(np.argmax(opening if opening.max() >= _TELLS_THE_STORY else opening + earliness))
     ranked.remove(opener)
     chosen = [opener]
@@ -43,9 +48,16 @@ def order(cluster: PreparedCluster, picks: Picks, settings: Settings) -> Asking[
             seams += _MODEL_SEAM_WEIGHT * follows
             precedence += _MODEL_PRECEDENCE_WEIGHT * (follows - follows.T)
         # Tau gains 2p - 1 for a pair that is in the right order with probability p.
-        gains = np.tanh(precedence / 2)
+        gains = np.where(is_swapped[np.ix_(members, members)], _FORBIDDEN, np.tanh(precedence / 2))
         chosen += part[best_order(gains[1:, 1:].copy(), seams[1:, 1:].copy(), seams[0, 1:].copy())].tolist()
     return joined(runs[member] for member in chosen)
+
+
+def _in_article_order(ranked: Integers, articles: Integers) -> list[int]:
+    """Give each article's places in the ranking to its runs, first to last."""
+    result = np.empty_like(ranked)
+    result[np.argsort(articles[ranked], kind="stable")] = np.argsort(articles, kind="stable")
+    return result.tolist()
 
 
 def _pair_scores(cluster: PreparedCluster, runs: list[Run]) -> Asking[tuple[str, str], Floats]:

@@ -8,6 +8,7 @@ import pyarrow as pa
 from mdsum_udfs.core.batching import run_together
 from mdsum_udfs.core.cluster import Cluster
 from mdsum_udfs.dedup import minhash
+from mdsum_udfs.dedup.fact_sketch import disagree
 from mdsum_udfs.models import embedder
 from mdsum_udfs.refinement.evidence import find_marks
 from mdsum_udfs.refinement.knowledge import Knowledge
@@ -20,9 +21,10 @@ from mdsum_udfs.vectors.tfidf import TermWeights
 _TEXT, _INT, _LONG = pa.string(), pa.int32(), pa.int64()
 _PLACE = {"position": _INT, "doc_id": _TEXT}
 _MARKS = {"marks": pa.list_(_LONG), "stray": _INT, "subject": _LONG}
-_SIGNATURE = {"text_hash": _LONG, "size": _INT, "bands": pa.list_(_LONG), "sketch": pa.binary()}
-_REMOVAL = {"reason": _TEXT, "score": pa.float64(), "duplicate_of": _TEXT, "text": _TEXT, "template": _LONG}
-_CUT = {"start": _INT, "end": _INT, "text": _TEXT, "key": _LONG}
+_SIGNATURE = {"text_hash": _LONG, "size": _INT, "bands": pa.list_(_LONG), "sketch": pa.binary(), "facts": pa.binary()}
+_REMOVAL = {"reason": _TEXT, "score": pa.float64(), "duplicate_of": _TEXT, "text": _TEXT, "note": _TEXT}
+_REMOVAL |= {"template": _LONG}
+_CUT = {"start": _INT, "end": _INT, "text": _TEXT, "reason": _TEXT, "key": _LONG}
 
 EVIDENCE = pa.schema({"cluster_id": _TEXT, "split": _TEXT, **_PLACE, "opening": _TEXT, **_MARKS, **_SIGNATURE})
 VERDICT = pa.schema({"removals": pa.list_(pa.struct(_PLACE | _REMOVAL)), "cuts": pa.list_(pa.struct(_PLACE | _CUT))})
@@ -44,7 +46,7 @@ def gather_evidence(
             story = Story.of(Cluster.from_row(cluster), settings, weights)
             for text, marks in zip(story.texts, find_marks(story), strict=True):
                 place = cluster["cluster_id"], cluster["split"], text.position, text.document.doc_id
-                rows.append((*place, text.content[:_OPENING_CHARACTERS], *marks, *minhash.signature(text.words.hashes)))
+                rows.append((*place, text.content[:_OPENING_CHARACTERS], *marks, *minhash.signature(text.words)))
         yield _as_batch(rows, EVIDENCE)
 
 
@@ -64,16 +66,18 @@ def sign_documents(batches: Iterator[pa.RecordBatch], settings: Settings) -> Ite
     """One row of SIGNED for each `doc_id` and `text`."""
     for batch in batches:
         documents = zip(batch["doc_id"].to_pylist(), batch["text"].to_pylist(), strict=True)
-        yield _as_batch([(doc_id, *minhash.signature(scan(text or "").hashes)) for doc_id, text in documents], SIGNED)
+        yield _as_batch([(doc_id, *minhash.signature(scan(text or ""))) for doc_id, text in documents], SIGNED)
 
 
 def verify_pairs(batches: Iterator[pa.RecordBatch], settings: Settings) -> Iterator[pa.RecordBatch]:
-    """One row of COPIES for each true pair, from the hash, size and sketch of the longer text and of the shorter."""
+    """One row of COPIES for each true pair, from the signatures of the longer text and of the shorter."""
     for batch in batches:
         rows = []
-        for longer, longer_size, longer_sketch, shorter, size, sketch in zip(*batch.to_pydict().values(), strict=True):
+        for pair in zip(*batch.to_pydict().values(), strict=True):
+            longer, longer_size, longer_sketch, longer_facts, shorter, size, sketch, facts = pair
             shared = minhash.estimate_shared(longer_sketch, sketch, size)
-            if minhash.is_copy(shared, longer_size, size, settings.duplicate_threshold):
+            is_alike = minhash.is_copy(shared, longer_size, size, settings.duplicate_threshold)
+            if is_alike and not disagree(longer_facts, facts):
                 rows.append((longer, shorter, shared, minhash.is_close(shared, longer_size)))
         yield _as_batch(rows, COPIES)
 
@@ -96,15 +100,16 @@ def _repeats(cluster: dict[str, Any]) -> dict[int, Repeat]:
 
 def _verdict(cluster: dict[str, Any], story: Story) -> dict[str, Any]:
     kept = {text.position for text in story.texts}
+    removals = zip(story.removals, story.originals(), strict=True)
     return cluster | {
         "documents": [cluster["documents"][text.position] | {"text": text.content} for text in story.texts],
         "removals": [
-            (text.position, text.document.doc_id, reason, score, duplicate_of, text.document.text, template)
-            for text, reason, score, duplicate_of, template in story.removals
+            (text.position, text.document.doc_id, reason, score, original, text.document.text, note, template)
+            for (text, reason, score, _, template, note), original in removals
         ],
         "cuts": [
-            (text.position, text.document.doc_id, start, end, text.content[start:end], key)
-            for text, start, end, key in story.cuts
+            (text.position, text.document.doc_id, start, end, text.content[start:end], reason, key)
+            for text, start, end, key, reason in story.cuts
             if text.position in kept
         ],
     }

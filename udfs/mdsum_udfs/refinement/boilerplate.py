@@ -1,7 +1,7 @@
 """The boilerplate that a run knows: what it found in the corpus, and what the user's table says."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -11,8 +11,9 @@ from mdsum_udfs.text.hashes import contains
 from mdsum_udfs.text.passages import find_passages
 from mdsum_udfs.text.scan import Hashes, scan
 
-# A mark is boilerplate if it stands in this many clusters, and is stray in most.
 LEAST_CLUSTERS = 3
+# One bit a subject counts distinct subjects well enough, with no second shuffle.
+SUBJECT_BITS = 64
 # In a large corpus, plain sentences ("No one was hurt.") recur too. So a passage with no page furniture in
 # it must also stand in one cluster of this many.
 _WIDESPREAD_ONE_IN = 2000
@@ -57,6 +58,11 @@ class Boilerplate(NamedTuple):
             unless_allowed(_marks(entry for entry in table if entry.action == "deny")),
             allowed,
         )
+
+
+def is_boilerplate(clusters: Any, stray: Any) -> Any:
+    """Whether a mark stands in several clusters and is stray in most. The counts are arrays or Spark's columns."""
+    return (clusters >= LEAST_CLUSTERS) & (2 * stray > clusters)
 
 
 def merge_entries(given: Sequence[Entry], found: Iterable[Entry]) -> list[Entry]:

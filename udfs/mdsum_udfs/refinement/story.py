@@ -1,7 +1,8 @@
 """A cluster under refinement. Each view of a text is computed once, and only if a rule asks for it."""
 
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,12 +11,13 @@ from numpy.typing import NDArray
 
 from mdsum_udfs.core.arrays import distinct
 from mdsum_udfs.core.cluster import Cluster, Document
+from mdsum_udfs.dedup.facts import Report
 from mdsum_udfs.dedup.shingles import shingles
-from mdsum_udfs.refinement.furniture import is_furniture
 from mdsum_udfs.settings import Settings
+from mdsum_udfs.text.furniture import is_news
 from mdsum_udfs.text.hashes import fingerprint
 from mdsum_udfs.text.language_guess import guess_language
-from mdsum_udfs.text.passages import Passages, find_passages
+from mdsum_udfs.text.passages import Passages, find_passages, page_vocabulary
 from mdsum_udfs.text.scan import Hashes, scan
 from mdsum_udfs.vectors import tfidf
 from mdsum_udfs.vectors.tfidf import TermWeights, Vector
@@ -31,6 +33,9 @@ _PROSE_SHARE = 0.6
 
 # A larger cluster is compared in interleaved parts, which keeps the cost of all pairs linear.
 _MOST_COMPARED = 400
+_MOST_PARTNERS = 40
+# What stands between two words and belongs to the second: an opening quote, a bullet, a copyright sign.
+_LEAD_IN = re.compile(r"(?<=\n)[^\n]*\Z|(?<=\s)[©(\[]\s*\Z|(?<=\s)\S*\Z")
 
 
 class Repeat(NamedTuple):
@@ -44,8 +49,9 @@ class Removal(NamedTuple):
     text: "Text"
     reason: str
     score: float | None = None
-    duplicate_of: str | None = None
+    in_favour_of: "Text | None" = None
     template: int | None = None  # equal for the fillings of one template
+    note: str | None = None
 
 
 class Cut(NamedTuple):
@@ -53,6 +59,7 @@ class Cut(NamedTuple):
     start: int  # in characters of the document as it was read
     end: int
     key: int  # equal for equal passages
+    reason: str
 
 
 @dataclass(eq=False)
@@ -66,8 +73,10 @@ class Text:
     weights: TermWeights
     repeat: Repeat | None = None
     is_allowed: bool = False  # by the user's boilerplate table
+    last_seen: str | None = None  # the latest date that its outlet gave this text
 
     def __post_init__(self) -> None:
+        self.last_seen = self.last_seen or self.document.date
         self.words = scan(self.content)
         self.length = len(self.words.hashes)
         self.text_hash: int = fingerprint(self.words.hashes)
@@ -99,7 +108,7 @@ class Text:
 
     @cached_property
     def is_furniture(self) -> NDArray[np.bool_]:
-        return is_furniture(self.words.hashes)
+        return page_vocabulary().holds(self.words.hashes)
 
     @cached_property
     def furniture(self) -> float:
@@ -117,6 +126,26 @@ class Text:
         bounds = self.passages.bounds
         plain_words = np.diff(bounds)[~np.logical_or.reduceat(self.is_furniture, bounds[:-1])].sum()
         return bool(plain_words >= max(_LEAST_PROSE_WORDS, _PROSE_SHARE * self.length))
+
+    @cached_property
+    def report(self) -> Report:
+        return Report(replace(self.document, text=self.content, date=self.last_seen), self.language)
+
+    def passage(self, number: int) -> tuple[int, int]:
+        """Its start and end in `content`, with no white space at either."""
+        first, last = self.passages.bounds[number : number + 2].tolist()
+        start = self._before(first) if first else 0
+        whole = self.content[start : self._before(last) if last < self.length else len(self.content)]
+        start += len(whole) - len(whole.lstrip())
+        return start, start + len(whole.strip())
+
+    def is_news(self, passage: int) -> bool:
+        return is_news(self.content[slice(*self.passage(passage))], self.language)
+
+    def _before(self, word: int) -> int:
+        previous, start = self.words.starts[word - 1 : word + 1].tolist()
+        lead_in = _LEAD_IN.search(self.content, max(previous, start - 20), start)
+        return lead_in.start() if lead_in else start
 
     def opening(self, words: int) -> str:
         return self.content[: self.words.starts[words]] if words < self.length else self.content
@@ -145,13 +174,25 @@ class Story:
             return
         gone = {removal.text.position for removal in removals}
         self.texts = [text for text in self.texts if text.position not in gone]
-        # The copies of a text that now turns out to be a copy itself point on to the one that stays.
-        stays = {each.text.document.doc_id: each.duplicate_of for each in removals if each.reason == "near_duplicate"}
-        self.removals = [
-            each._replace(duplicate_of=stays[each.duplicate_of]) if each.duplicate_of in stays else each
-            for each in self.removals
-        ]
         self.removals += removals
+
+    @property
+    def kept(self) -> tuple[Document, ...]:
+        return tuple(replace(text.document, text=text.content) for text in self.texts)
+
+    def originals(self) -> list[str | None]:
+        """For each removal, the id of its copy or later version, followed on where that was removed in turn."""
+        replaced = {removal.text.position: removal.in_favour_of for removal in self.removals}
+
+        def last(removal: Removal) -> str | None:
+            text = removal.in_favour_of
+            while text and (following := replaced.get(text.position)):
+                text = following
+            if text is None and removal.reason == "duplicate_across_clusters" and removal.text.repeat:
+                return removal.text.repeat.doc_id
+            return text.document.doc_id if text else None
+
+        return list(map(last, self.removals))
 
 
 def comparable_parts(texts: list[Text]) -> list[list[Text]]:
@@ -159,7 +200,9 @@ def comparable_parts(texts: list[Text]) -> list[list[Text]]:
     return [texts[start::count] for start in range(count)]
 
 
-def closeness(text: Text, others: Sequence[Text]) -> float:
-    """The highest lexical cosine between a text and any of `others`."""
-    sample = others[:: max(1, len(others) // 20)]
-    return max((tfidf.cosine(text.vector, other.vector) for other in sample), default=0.0)
+def closeness(texts: Sequence[Text], others: Sequence[Text]) -> list[float]:
+    """Each text's highest lexical cosine with any of `others`, or with an even sample of very many."""
+    sample = [other.vector for other in others[:: 1 + len(others) // _MOST_PARTNERS]]
+    parts = (texts[start : start + _MOST_PARTNERS] for start in range(0, len(texts), _MOST_PARTNERS))
+    cosines = (tfidf.cosines([*sample, *(text.vector for text in part)]) for part in parts)
+    return [best for each in cosines for best in each[len(sample) :, : len(sample)].max(axis=1, initial=0).tolist()]

@@ -1,16 +1,25 @@
-"""Recognize page furniture by its wording: captions, credits, prompts, notices and addresses."""
+"""The one judge of page furniture: captions, credits, prompts, notices and addresses, which are no part of the news."""
 
 import re
 import tomllib
 from collections import defaultdict
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 from mdsum_udfs.text import word_set
+from mdsum_udfs.text.lexicon import is_common_word
 from mdsum_udfs.text.quotations import quotations
+from mdsum_udfs.text.shape import is_finished
+from mdsum_udfs.text.verbs import narrates
+from mdsum_udfs.text.words import words
 
 FURNITURE = word_set("caption credit prompt notice address")
 
+# A text speaks of its page when this share of its words are page words.
+PAGE_SHARE = 0.2
+
+_CAPITALIZED = re.compile(r"\b[A-Z][a-z]+")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _SHORTHANDS = {
     "<month>": _MONTH,
@@ -48,16 +57,46 @@ _NARRATIVE = re.compile(
 
 
 @cache
-def _clues_by_word() -> dict[str, list[tuple[str, re.Pattern[str]]]]:
-    table = tomllib.loads((files("mdsum_udfs") / "data" / "furniture.toml").read_text(encoding="utf-8"))
+def _table() -> dict[str, Any]:
+    return tomllib.loads((files("mdsum_udfs") / "data" / "furniture.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def page_words() -> frozenset[str]:
+    """The words in which an English page speaks of itself."""
+    return word_set(_table()["page_words"])
+
+
+@cache
+def _clues_by_word() -> dict[str, list[tuple[str, re.Pattern[str], bool]]]:
     by_word = defaultdict(list)
-    for kind, clues in table.items():
-        for clue in clues:
+    for kind in _table():
+        for clue in _table()[kind] if kind in FURNITURE else ():
             written = "|".join(clue["patterns"])
             pattern = re.compile(re.sub(r"<\w+>", lambda name: _SHORTHANDS[name.group()], written))
             for word in clue["words"].split():
-                by_word[word].append((kind, pattern))
+                by_word[word].append((kind, pattern, clue.get("weak", False)))
     return dict(by_word)
+
+
+def is_news(text: str, language: str) -> bool:
+    """Whether a sentence, taken alone, reports on the world, and does not speak of its page or to a visitor."""
+    tokens = words(text)
+    if len(tokens) < 2 or not is_finished(text) or furniture(text, tokens):
+        return False
+    quoted, unpaired = quotations(text)
+    if quoted or unpaired:
+        return True
+    if not word_set(_table()["reader_words"].get(language, "")).isdisjoint(tokens):
+        return False
+    is_about_page = sum(map(page_words().__contains__, tokens)) >= PAGE_SHARE * len(tokens)
+    return not is_about_page or (language == "en" and (narrates(text) or names_something(text)))
+
+
+def names_something(text: str) -> bool:
+    """Whether an English sentence has a name in it that is not of a page's parts."""
+    names = [(found.start(), found.group().lower()) for found in _CAPITALIZED.finditer(text)]
+    return any(name not in page_words() and (start > 0 or not is_common_word(name)) for start, name in names)
 
 
 def furniture(text: str, tokens: list[str]) -> str | None:
@@ -65,9 +104,13 @@ def furniture(text: str, tokens: list[str]) -> str | None:
     lowered = text.lower()
     clues = _clues_by_word()
     for token in dict.fromkeys(filter(clues.__contains__, tokens)):
-        for kind, pattern in clues[token]:
+        for kind, pattern, is_weak in clues[token]:
             found = pattern.search(lowered)
-            if found and not any(found.end() - 1 in quotation for quotation in quotations(text)[0]):
+            if (
+                found
+                and not (is_weak and narrates(text))
+                and not any(found.end() - 1 in quotation for quotation in quotations(text)[0])
+            ):
                 return kind
     if _ADDRESS_SIGNS.search(text) or "www." in lowered:
         if _CREDIT_LINE.match(text):
@@ -86,4 +129,5 @@ def describes_scene(text: str, tokens: list[str]) -> bool:
     if "said" in tokens or "says" in tokens or _SCENE_VERBS.isdisjoint(tokens):
         return False
     verb = text.find(f" {next(token for token in tokens if token in _SCENE_VERBS)} ")
-    return verb > 0 and not _NARRATIVE.search(text, 0, verb) and _OCCASION.search(text, verb) is not None
+    is_scene = verb > 0 and not _NARRATIVE.search(text, 0, verb) and _OCCASION.search(text, verb) is not None
+    return is_scene and not narrates(text)

@@ -3,6 +3,7 @@
 import re
 
 from mdsum_udfs.text import word_set
+from mdsum_udfs.text.lexicon import is_common_word
 
 _OPENERS = {
     "en": """he she they his her their him them its this that these those such both neither another others
@@ -67,6 +68,12 @@ _PERSONS = word_set(
     governor mayor patient passenger soldier gunman witness neighbor source employee player coach"""
 )
 _WORD = re.compile(r"[^\W_]+")
+_SAYS = "said|says|state[ds]|add(?:ed|s)|reads?|note[ds]|wrote|told|warned|claim(?:ed|s)|argued|concluded|continued"
+_CITED = re.compile(
+    rf"\b[Tt]he (?:[a-z]+ )?([a-z]+) (?:also )?(?:{_SAYS})\b|\b(?:[Aa]ccording to|said) the ([a-z]+)[,.]"
+)
+_ANY_SAYS = re.compile(f" (?:{_SAYS}|to the)\\b")
+_NAME = re.compile(r"(?:\b(in|at|the|The|In|At|on|near) )?((?:[A-Z][a-z]+ )*)([A-Z][a-z]+)")
 
 
 def leans(text: str, tokens: list[str], quoted: list[range], language: str, nearby: str | None) -> bool:
@@ -92,6 +99,27 @@ def leans(text: str, tokens: list[str], quoted: list[range], language: str, near
     if _REPORTS.fullmatch(" ".join(tokens[-2:])) and not opens_with_quotation:
         return True
     return not _PRONOUNS.isdisjoint(tokens) and _pronoun_has_no_owner(text, nearby)
+
+
+def needs_person(tokens: list[str]) -> bool:
+    return tokens[0] in _PRONOUNS or not _PRONOUNS.isdisjoint(tokens[-2:])
+
+
+def mentions_person(text: str, tokens: list[str]) -> bool:
+    if not (_PERSONS.isdisjoint(tokens) and _PRONOUNS.isdisjoint(tokens)):
+        return True
+    names = (found for found in _NAME.finditer(text) if not found[1] and found[3].lower() not in _NOBODY)
+    return any(found[2] or found.start() or not is_common_word(found[3].lower()) for found in names)
+
+
+def cited_source(text: str) -> str | None:
+    """The noun of "the letter stated" or "according to the report", which another article may use for another one."""
+    found = _ANY_SAYS.search(text) and _CITED.search(text)
+    return found[1] or found[2] if found else None
+
+
+def introduces(text: str, noun: str) -> bool:
+    return re.search(rf"\b(?:[Aa]n?|[Aa]nother) (?:[\w-]+ ){{0,3}}{noun}\b", text) is not None
 
 
 def _outside(text: str, quoted: list[range]) -> str:

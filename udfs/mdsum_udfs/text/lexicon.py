@@ -1,4 +1,4 @@
-"""WordNet's synonym sets, base forms and commonest parts of speech, from the table in the wheel."""
+"""WordNet's synonym sets, base forms, commonest parts of speech and place names, from the tables in the wheel."""
 
 import functools
 import gzip
@@ -7,6 +7,8 @@ from importlib.resources import files
 from typing import Any
 
 import msgspec
+
+from mdsum_udfs.text.language import get_language
 
 # WordNet's rules of detachment: an ending, and what replaces it in the base form.
 _ENDINGS = {
@@ -24,7 +26,32 @@ _REMEMBERED_WORDS = 1 << 18
 @functools.cache
 def wordnet_table() -> dict[str, Any]:
     """`synsets`, `counts` and `irregular`, each by part of speech."""
-    return msgspec.json.decode(gzip.decompress((files("mdsum_udfs") / "data" / "wordnet.json.gz").read_bytes()))
+    return _read("wordnet.json.gz")
+
+
+@functools.cache
+def _names() -> dict[str, frozenset[str]]:
+    """A table of its own, since every job needs it and the other takes twenty times as long to load."""
+    return {kind: frozenset(names) for kind, names in _read("names.json.gz").items()}
+
+
+def _read(name: str) -> Any:
+    return msgspec.json.decode(gzip.decompress((files("mdsum_udfs") / "data" / name).read_bytes()))
+
+
+def is_city(name: str) -> bool:
+    return name.lower() in _names()["cities"]
+
+
+def is_region(name: str) -> bool:
+    """Whether it names a country, state or province."""
+    return name.lower() in _names()["regions"]
+
+
+def is_common_word(word: str) -> bool:
+    """Whether a lower-case word is an ordinary English one, and not only a name."""
+    english = get_language("en")
+    return word in english.stop_words or english.stems([word])[0] in _names()["common"]
 
 
 @functools.cache

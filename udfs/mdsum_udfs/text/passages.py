@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 
 from mdsum_udfs.core.arrays import distinct
 from mdsum_udfs.text import abbreviations
+from mdsum_udfs.text.furniture import page_words
 from mdsum_udfs.text.hashes import fingerprint, holds
-from mdsum_udfs.text.scan import PARAGRAPH_BREAK, SENTENCE_BREAK, Hashes, Words, scan
+from mdsum_udfs.text.scan import PARAGRAPH_BREAK, SENTENCE_BREAK, Hashes, Vocabulary, Words, scan
 
 
 class Passages(NamedTuple):
@@ -26,6 +27,11 @@ def find_passages(words: Words) -> Passages:
     bounds, keys = np.empty(len(words.hashes) + 1, np.int64), np.empty(len(words.hashes), np.int64)
     count = _find(words.masked, words.breaks, _abbreviations(), bounds, keys)
     return Passages(bounds[: count + 1].copy(), keys[:count].copy())
+
+
+@cache
+def page_vocabulary() -> Vocabulary:
+    return Vocabulary(page_words())
 
 
 @cache

@@ -22,6 +22,16 @@ class Sentence:
     needs: int | None = None  # the sentence that this one leans on
 
 
+@dataclass(frozen=True, slots=True)
+class LeftOut:
+    """A document that the summary may not quote, or with `text`, one sentence of it."""
+
+    doc_id: str
+    reason: str
+    in_favour_of: str | None = None
+    text: str | None = None
+
+
 @dataclass(frozen=True)
 class Prose:
     """All of the articles' own sentences, as evidence of what matters.
@@ -59,7 +69,8 @@ class PreparedCluster:
     stems: NDArray[np.int32]  # for each of `words`, its stem's number, from 0
     is_stop_word: NDArray[np.bool_]  # for each of `words`
     prose: Prose
-    off_topic: tuple[int, ...]  # documents left out for not being about the story
+    left_out: tuple[LeftOut, ...]
+    apart: frozenset[int]  # documents that fill one template with different facts
     remembered: dict[str, NDArray[np.float64]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
 

@@ -3,6 +3,7 @@
 import re
 
 from mdsum_udfs.text import word_set
+from mdsum_udfs.text.verbs import PLAIN_VERBS
 
 FEWEST_WORDS = 4
 MOST_WORDS = 90
@@ -14,25 +15,21 @@ _SMALL_WORD = re.compile(r" [a-z]{4}| (?:is|was|are|has|had|did|won|met|led)\b")
 _CAPITALIZED_WORD = re.compile(r" [A-Z]")
 
 _VERBLESS_WORDS = 12
-_VERBS = word_set(
-    """are were have had do did will would can could may might must should re ve ll t said made took came went got
-    gave saw found told left felt kept held led met won lost ran began became brought bought built paid sent spent sold
-    stood fell grew drew threw flew knew wrote spoke broke chose rose drove struck shot hit cut put set hurt quit shut
-    sank caught taught fought thought sought fled meant heard sat swept spread cost let read ate hid hung woke stole
-    burst split blew tore shook slid lay sang swam rang wore dug"""
-)
 _MAY_BE_VERB = re.compile(r" [a-z]+(?:ed|s)\b|['’]s\b")
 _STARTS_WITH_PARTICIPLE = re.compile(r"[A-Z][a-z]{3,}ed (?:with|by|in|on|at|for|to|from) [^,;:—]*$")
 _CAPITAL_IN_MID_SENTENCE = re.compile(r"(?<=[a-z\d]) ([A-Z][a-z]*) (?=[a-z])")
 _OPENERS = word_set("The An In On It He She They When After While If There This But")
 
 
+def is_finished(text: str) -> bool:
+    return _END_MARK.search(text, max(0, len(text) - 10)) is not None
+
+
 def misshapen(text: str, length: int, cased: bool) -> str | None:
     """Name what keeps the text from being one whole sentence: headline, fragment or run-on."""
-    tail = max(0, len(text) - 10)
-    if not _END_MARK.search(text, tail):
+    if not is_finished(text):
         return "fragment" if text.endswith((":", "…", ",")) else "headline"
-    if length < FEWEST_WORDS or _CUT_SHORT.search(text, tail):
+    if length < FEWEST_WORDS or _CUT_SHORT.search(text, max(0, len(text) - 10)):
         return "fragment"
     if length > MOST_WORDS:
         return "run-on"
@@ -53,7 +50,7 @@ def _is_title_case(text: str) -> bool:
 
 def lacks_verb(text: str, tokens: list[str]) -> bool:
     """For English with capitals: "The cabin of a plane." and "Charged with theft." are no sentences."""
-    if not _VERBS.isdisjoint(tokens) or "was" in tokens or "is" in tokens:
+    if not PLAIN_VERBS.isdisjoint(tokens):
         return False
     if tokens[0] in ("the", "a", "an"):
         return len(tokens) <= _VERBLESS_WORDS and not _MAY_BE_VERB.search(text)

@@ -32,6 +32,11 @@ class TermWeights:
     counts: NDArray[np.float32] = field(default_factory=lambda: np.empty(0, np.float32))
     total: int = 0
 
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> "TermWeights":
+        terms, counts = np.unique(np.concatenate([np.empty(0, np.int64), *map(terms_used, texts)]), return_counts=True)
+        return cls(terms[counts > 1].astype(np.int32), counts[counts > 1].astype(np.float32), len(texts))
+
     @cached_property
     def idf(self) -> NDArray[np.float32]:
         counts = np.ones(TERMS, np.float32)

@@ -11,9 +11,11 @@ from mdsum_udfs.methods.coverage.speakers import introductions
 from mdsum_udfs.methods.selection import Budget, Selection, costs, take
 from mdsum_udfs.methods.sentence_types import type_weights
 from mdsum_udfs.settings import Settings
+from mdsum_udfs.text.furniture import is_news
 from mdsum_udfs.text.language import UNSPACED_LANGUAGES
 from mdsum_udfs.text.opening import opening_scores
 from mdsum_udfs.text.prepared import PreparedCluster
+from mdsum_udfs.text.verbs import narrates
 from mdsum_udfs.text.voice import DOUBTED_TWICE, reporting_voice
 
 PAIR_WORTH = 1.1
@@ -26,6 +28,9 @@ KEY_STEMS = 20
 REPEAT_COSINE_ELSEWHERE = 0.55
 FEWEST_WORDS = 6
 QUERY_WEIGHT = 4.0
+_FLASH_STEMS = 2
+# An accused person's answer belongs to the story, whatever its words.
+_DENIALS = frozenset(("denied", "denies", "deny", "guilty", "innocent", "acquitted"))
 # An exchange looks at every sentence, so a large cluster gets fewer exchanges.
 _SENTENCES_EXCHANGED = 300_000
 
@@ -47,10 +52,13 @@ def cover(
     if (not seeds and np.ptp(steering) == 0) or 4 * cost[opening] <= limit:
         seeds.insert(0, opening)
 
+    flashes = _flashes(cluster)
+    seeds += flashes
     first_gain = np.concatenate([[0], np.cumsum(np.bincount(concepts.concept))])
-    content_row, content = _content_sets(cluster, concepts)
+    content_row, content = _content_sets(cluster, concepts, [*flashes, *_template_leads(cluster)])
     needs = _needs(cluster, opening, seeds) if settings.filters else np.full(count, -1)
     is_on_story = _is_on_story(cluster, concepts, expected, opening)
+    is_wanted = (is_on_story | (needs >= 0) | (relevance[:count] > 0)) & ~_stands_above(cluster, opening)
     problem = Problem(
         concepts=concepts.concept,
         offsets=np.searchsorted(concepts.row, np.arange(count + 1)),
@@ -58,7 +66,7 @@ def cover(
         first_gain=first_gain,
         content=content,
         content_offsets=np.searchsorted(content_row, np.arange(count + 1)),
-        appeal=steering * _readability(cluster, is_on_story | (needs >= 0) | (relevance[:count] > 0)),
+        appeal=steering * _readability(cluster, is_wanted),
         needs=needs,
         sizes=np.diff(cluster.offsets),
         costs=cost,
@@ -74,6 +82,12 @@ def cover(
         scores = {pick: scores.get(pick, 0.0) for pick in take(cluster, [*picks, *range(count)], budget)}
     note = f"repeats were sought among the first {MOST_COMPARED} picks" if len(picks) > MOST_COMPARED else None
     return Selection(scores, note)
+
+
+def _stands_above(cluster: PreparedCluster, opening: int) -> NDArray[np.bool_]:
+    """An article keeps its order, so a pick from above the opening would open the summary in its place."""
+    index = np.arange(len(cluster.sentences))
+    return (index < opening) & (index >= opening - cluster.sentences[opening].position)
 
 
 def _readability(cluster: PreparedCluster, belongs: NDArray[np.bool_]) -> Floats:
@@ -107,12 +121,36 @@ def _is_on_story(cluster: PreparedCluster, concepts: Concepts, expected: Floats,
     is_key = np.zeros(stems, np.bool_)
     is_key[np.argsort(-weight, kind="stable")[:KEY_STEMS]] = True
     is_key[stem[row == opening]] = True
+    is_key[[number for word, number in zip(cluster.words, cluster.stems, strict=True) if word in _DENIALS]] = True
     return np.bincount(row, is_key[stem], len(cluster.prose.document))[: len(cluster.sentences)] > 0
 
 
-def _content_sets(cluster: PreparedCluster, concepts: Concepts) -> tuple[Integers, Integers]:
-    """What each row is compared by. Where a token is one character, only a pair of them means something."""
-    if cluster.language not in UNSPACED_LANGUAGES:
-        return cluster.prose.content_sets
-    uses = (concepts.row * len(concepts) + concepts.concept)[concepts.is_pair[concepts.concept]]
-    return np.divmod(distinct(uses), len(concepts))
+def _flashes(cluster: PreparedCluster) -> list[int]:
+    """A document of one sentence, beside longer ones, that tells of the story something that they do not."""
+    prose = cluster.prose
+    sizes = np.bincount(prose.document)
+    if sizes.max() == 1 or not (sizes == 1).any():
+        return []
+    row, stem = prose.content_sets
+    is_own = np.bincount(stem)[stem] == 1
+    own, shared = (np.bincount(row, flags, len(prose.document)) for flags in (is_own, ~is_own))
+    found = np.flatnonzero((sizes[prose.document] == 1) & (own >= _FLASH_STEMS) & (shared >= own))
+    texts = {index: cluster.sentences[index].text for index in found.tolist() if index < len(cluster.sentences)}
+    return [index for index, text in texts.items() if is_news(text, cluster.language) and narrates(text)][-1:]
+
+
+def _template_leads(cluster: PreparedCluster) -> list[int]:
+    return [
+        index for index, each in enumerate(cluster.sentences) if not each.position and each.document in cluster.apart
+    ]
+
+
+def _content_sets(cluster: PreparedCluster, concepts: Concepts, unique: list[int]) -> tuple[Integers, Integers]:
+    """What each row is compared by. The `unique` ones get nothing: they look like others, and yet repeat none."""
+    row, content = cluster.prose.content_sets
+    if cluster.language in UNSPACED_LANGUAGES:
+        # Where a token is one character, only a pair of them means something.
+        uses = (concepts.row * len(concepts) + concepts.concept)[concepts.is_pair[concepts.concept]]
+        row, content = np.divmod(distinct(uses), len(concepts))
+    is_compared = ~np.isin(row, unique) if unique else slice(None)
+    return row[is_compared], content[is_compared]

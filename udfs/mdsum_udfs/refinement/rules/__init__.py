@@ -20,6 +20,7 @@ from mdsum_udfs.refinement.rules import (
     single_sentence,
     templates,
     too_few,
+    user_rules,
 )
 from mdsum_udfs.refinement.story import Removal, Story
 from mdsum_udfs.settings import Settings
@@ -30,6 +31,7 @@ RULES: dict[str, tuple[Rule, ...]] = {
     # Huang et al., section 3.1.
     "paper": (
         empty.apply,
+        user_rules.apply,
         duplicates.apply,
         across_clusters.apply,
         scraping_errors.apply,
@@ -40,6 +42,7 @@ RULES: dict[str, tuple[Rule, ...]] = {
     # Boilerplate goes before texts are compared: a footer that two articles share makes them look alike.
     "safe": (
         empty.apply,
+        user_rules.apply,
         scraping_errors.apply,
         templates.apply,
         duplicates.apply,

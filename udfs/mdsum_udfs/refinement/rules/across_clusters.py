@@ -6,8 +6,4 @@ from mdsum_udfs.settings import Settings
 
 
 def apply(story: Story, knowledge: Knowledge, settings: Settings) -> list[Removal]:
-    return [
-        Removal(text, "duplicate_across_clusters", text.repeat.clusters, text.repeat.doc_id)
-        for text in story.texts
-        if text.repeat
-    ]
+    return [Removal(text, "duplicate_across_clusters", text.repeat.clusters) for text in story.texts if text.repeat]

@@ -7,8 +7,11 @@ from mdsum_udfs.settings import Settings
 
 def apply(story: Story, knowledge: Knowledge, settings: Settings) -> list[Removal]:
     first = {text.text_hash: text for text in reversed(story.texts)}
-    return [
-        Removal(text, "duplicate", 1.0, first[text.text_hash].document.doc_id)
-        for text in story.texts
-        if first[text.text_hash] is not text
-    ]
+    removals = []
+    for text in story.texts:
+        if (kept := first[text.text_hash]) is not text:
+            removals.append(Removal(text, "duplicate", 1.0, kept))
+            # A correction can be taken back, and then the first text is the latest again.
+            if kept.last_seen and text.last_seen and text.document.source == kept.document.source:
+                kept.last_seen = max(kept.last_seen, text.last_seen)
+    return removals

@@ -1,67 +1,68 @@
-"""Near copies within a cluster, by their exact overlap once boilerplate is cut.
+"""Near copies and older versions within a cluster, once boilerplate is cut.
 
 Texts are taken longest first, and each is compared only with those kept, so copies of copies cannot chain.
 """
 
-import numpy as np
-from numba import njit
+from datetime import timedelta
 
+import numpy as np
+
+from mdsum_udfs.dedup.facts import Comparison, compare, share_address
 from mdsum_udfs.dedup.minhash import is_copy
+from mdsum_udfs.dedup.partners import earlier_partners
 from mdsum_udfs.refinement.knowledge import Knowledge
-from mdsum_udfs.refinement.story import Removal, Story
+from mdsum_udfs.refinement.story import Removal, Story, Text
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text.scan import Hashes
+from mdsum_udfs.text.hashes import contains
+
+# With no address to go by, a text of the next day may be that day's report, as of a river's level.
+_LONGEST_UPDATE = timedelta(hours=20)
 
 
 def apply(story: Story, knowledge: Knowledge, settings: Settings) -> list[Removal]:
     if len(story.texts) < 2:
         return []
     ranked = sorted(story.texts, key=lambda text: (-len(text.shingles), text.position))
-    starts = np.cumsum([0, *(len(text.shingles) for text in ranked)])
-    shingles = np.concatenate([text.shingles for text in ranked])
-    originals, shared = _originals(shingles, starts, settings.duplicate_threshold)
-    return [
-        Removal(text, "near_duplicate", count / len(text.shingles), ranked[original].document.doc_id)
-        for text, original, count in zip(ranked, originals.tolist(), shared.tolist(), strict=True)
-        if original >= 0
-    ]
+    gone: dict[Text, Removal] = {}
+    for text, partners in zip(ranked, earlier_partners([text.shingles for text in ranked]), strict=True):
+        alike = (ranked[other] for other, shared in partners if 2 * shared >= len(text.shingles))
+        for other in dict.fromkeys([_survivor(each, gone) for each in alike]):
+            if text not in gone and (removal := _judge(other, text, settings.duplicate_threshold)):
+                gone[removal.text] = removal
+    return list(gone.values())
 
 
-def _originals(shingles: Hashes, starts: Hashes, threshold: float) -> tuple[Hashes, Hashes]:
-    """For each text, the kept one that it copies (or -1), and how many shingles the two share."""
-    originals, shared, counts = np.full(len(starts) - 1, -1), *np.zeros((2, len(starts) - 1), np.int64)
-    # A chained hash table of the kept texts' shingles.
-    heads = np.full(2 << len(shingles).bit_length(), -1)
-    following, owners = np.empty((2, len(shingles)), np.int64)
-    _match(shingles, starts, threshold, heads, following, owners, counts, originals, shared)
-    return originals, shared
+def _survivor(text: Text, gone: dict[Text, Removal]) -> Text:
+    while text in gone and (kept := gone[text].in_favour_of):
+        text = kept
+    return text
 
 
-@njit(cache=True)
-def _match(
-    shingles: Hashes,
-    starts: Hashes,
-    threshold: float,
-    heads: Hashes,
-    following: Hashes,
-    owners: Hashes,
-    counts: Hashes,
-    originals: Hashes,
-    shared: Hashes,
-) -> None:
-    for text in range(len(originals)):
-        start, end = starts[text], starts[text + 1]
-        for index in range(start, end):
-            entry = heads[shingles[index] & (len(heads) - 1)]
-            while entry >= 0:
-                counts[owners[entry]] += shingles[entry] == shingles[index]
-                entry = following[entry]
-        for kept in range(text):
-            kept_size = starts[kept + 1] - starts[kept]
-            if counts[kept] > shared[text] and is_copy(float(counts[kept]), kept_size, end - start, threshold):
-                originals[text], shared[text] = kept, counts[kept]
-            counts[kept] = 0
-        if originals[text] < 0:
-            for entry in range(start, end):
-                slot = shingles[entry] & (len(heads) - 1)
-                following[entry], owners[entry], heads[slot] = heads[slot], text, entry
+def _judge(longer: Text, shorter: Text, threshold: float) -> Removal | None:
+    shared = int(np.count_nonzero(contains(longer.shingles, shorter.shingles)))
+    if not is_copy(float(shared), len(longer.shingles), len(shorter.shingles), threshold):
+        return None
+    comparison = compare(longer.report, shorter.report)
+    if not comparison.revisions:
+        if not comparison.second_adds:
+            return Removal(shorter, "near_duplicate", shared / len(shorter.shingles), longer)
+        return (
+            None if comparison.first_adds else Removal(longer, "near_duplicate", shared / len(longer.shingles), shorter)
+        )
+    older, later = sorted((longer, shorter), key=lambda text: text.last_seen or "")
+    share = shared / len(older.shingles)
+    is_excerpt = share < threshold and (comparison.first_adds if older is longer else comparison.second_adds)
+    return (
+        Removal(older, "superseded", share, later) if not is_excerpt and _replaces(later, older, comparison) else None
+    )
+
+
+def _replaces(later: Text, older: Text, comparison: Comparison) -> bool:
+    """Whether an outlet has put the later text in the older one's place. Other versions both stay."""
+    new, old = later.report, older.report
+    if not (comparison.is_one_report and new.moment and old.moment and new.moment > old.moment):
+        return False
+    if new.document.url and old.document.url:
+        return share_address(new.document, old.document)
+    is_one_outlet = bool(new.document.source) and new.document.source == old.document.source
+    return is_one_outlet and comparison.kinds <= {"word", "number"} and new.moment - old.moment <= _LONGEST_UPDATE

@@ -1,12 +1,17 @@
 """Pages that a site fills in from a template: error messages, paywalls, sign-up forms."""
 
+from itertools import pairwise
+
 from mdsum_udfs.dedup.shingles import SHINGLE_WORDS, shingles
 from mdsum_udfs.refinement.boilerplate import Boilerplate
 from mdsum_udfs.refinement.knowledge import Knowledge
 from mdsum_udfs.refinement.story import Removal, Story, Text, closeness
 from mdsum_udfs.settings import Settings
+from mdsum_udfs.text.furniture import PAGE_SHARE, names_something
 from mdsum_udfs.text.hashes import contains
 from mdsum_udfs.text.scan import Hashes
+from mdsum_udfs.text.shape import is_finished
+from mdsum_udfs.text.verbs import narrates
 
 # Filling in a name changes only the few shingles that touch it.
 _TEMPLATE_SHARE = 0.5
@@ -15,8 +20,6 @@ _ON_TOPIC = 0.15
 _OWN_WORDS = 25
 _ARTICLE_WORDS = 60
 _ARTICLE_FURNITURE = 0.03
-# A short text with this much page furniture need not be repeated to be known.
-_PLAIN_NOTICE_FURNITURE = 0.2
 
 
 def apply(story: Story, knowledge: Knowledge, settings: Settings) -> list[Removal]:
@@ -31,7 +34,11 @@ def apply(story: Story, knowledge: Knowledge, settings: Settings) -> list[Remova
             suspects[text] = removal
     gone = {removal.text for removal in denied}
     sound = [text for text in story.texts if text not in suspects and text not in gone]
-    return denied + [removal for text, removal in suspects.items() if not _is_news(text, sound)]
+    fits = closeness(list(suspects), sound)
+    verdicts = (
+        _verdict(removal, fit, sound, boilerplate) for removal, fit in zip(suspects.values(), fits, strict=True)
+    )
+    return denied + list(filter(None, verdicts))
 
 
 def _denied_share(text: Text, boilerplate: Boilerplate) -> float:
@@ -46,7 +53,7 @@ def _as_template(text: Text, boilerplate: Boilerplate) -> Removal | None:
     known = sample[contains(boilerplate.repeated, sample)]
     if len(known) and len(known) >= _TEMPLATE_SHARE * len(sample) and not _holds_article(text, boilerplate.repeated):
         return Removal(text, "template", len(known) / len(sample), template=int(known[0]))
-    if text.length < _ARTICLE_WORDS and text.furniture >= _PLAIN_NOTICE_FURNITURE:
+    if text.length < _ARTICLE_WORDS and text.furniture >= PAGE_SHARE:
         return Removal(text, "page_notice", text.furniture)
     return None
 
@@ -64,8 +71,30 @@ def _holds_article(text: Text, marks: Hashes) -> bool:
     return bool(own_words >= _OWN_WORDS)
 
 
-def _is_news(text: Text, sound: list[Text]) -> bool:
-    """A repeated article is kept where it belongs, and where it is all that its cluster has."""
-    if sound:
-        return closeness(text, sound) >= _ON_TOPIC
-    return text.is_mostly_prose or (text.length >= _ARTICLE_WORDS and text.furniture < _ARTICLE_FURNITURE)
+def _verdict(removal: Removal, fit: float, sound: list[Text], boilerplate: Boilerplate) -> Removal | None:
+    """A repeated article is kept where it belongs, and where it is all that its cluster has. So is a report."""
+    text = removal.text
+    if fit >= _ON_TOPIC:
+        return None
+    if not sound and (text.is_mostly_prose or (text.length >= _ARTICLE_WORDS and text.furniture < _ARTICLE_FURNITURE)):
+        return None
+    return None if _reports(text, boilerplate, is_alone=not sound) else removal
+
+
+def _reports(text: Text, boilerplate: Boilerplate, is_alone: bool) -> bool:
+    """Whether it has news of its own among the stock text, as a flash does, or opens with some, as an obituary does."""
+    bounds, keys = text.passages
+    is_new = ~contains(boilerplate.repeated, keys)
+    is_stock = contains(boilerplate.repeated, shingles(text.words.masked))
+    has_opened = False
+    for passage, (start, end) in enumerate(pairwise(bounds.tolist())):
+        sentence = text.content[slice(*text.passage(passage))]
+        is_own = is_new[passage] and not is_stock[start : max(start + 1, end - SHINGLE_WORDS + 1)].any()
+        is_filled_in = is_new[passage] or not text.words.masked[start:end].all()
+        is_named = text.language == "en" and names_something(sentence)
+        tells = text.language != "en" or is_named or narrates(sentence)
+        is_lead = not has_opened and ((is_filled_in and tells) or (is_alone and is_named))
+        if ((is_own and tells) or is_lead) and text.is_news(passage):
+            return True
+        has_opened |= is_finished(sentence)
+    return False
