@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from mdsum_udfs.core.arrays import distinct
 from mdsum_udfs.dedup.fact_sketch import sketch_facts
 from mdsum_udfs.dedup.shingles import shingles
-from mdsum_udfs.text.hashes import fingerprint, mix
-from mdsum_udfs.text.scan import Hashes, Words
+from mdsum_udfs.text.hashes import Hashes, fingerprint, mix
+from mdsum_udfs.text.scan import Words
 
 # A pair shares a band with probability 1 - (1 - J^2)^16: 99% at a Jaccard index of 0.5, and 15% at 0.1.
 BANDS = 16

@@ -11,7 +11,7 @@ from mdsum_udfs.dedup.facts import Report, compare
 from mdsum_udfs.dedup.partners import earlier_partners
 from mdsum_udfs.dedup.shingles import shingles
 from mdsum_udfs.refinement.story import Text, comparable_parts
-from mdsum_udfs.refinement.topic import LEAST_FOR_A_SUMMARY, strays
+from mdsum_udfs.refinement.topic import LEAST_FOR_A_SUMMARY, LEAST_FOR_THE_CORPUS, strays
 from mdsum_udfs.text.candidate import Candidate
 from mdsum_udfs.text.hashes import Hashes
 from mdsum_udfs.text.prepared import LeftOut
@@ -63,7 +63,9 @@ def choose_sources(
 
 def _off_topic(texts: list[Text], query: str) -> list[Text]:
     """A document that the question asks about stays."""
-    found = [part[each] for part in comparable_parts(texts) for each in strays(part, LEAST_FOR_A_SUMMARY).places]
+    # Richer inflection lowers every cosine.
+    least = LEAST_FOR_A_SUMMARY if texts and texts[0].language == "en" else LEAST_FOR_THE_CORPUS
+    found = [part[each] for part in comparable_parts(texts) for each in strays(part, least).places]
     if not (found and query):
         return found
     asked = distinct(content_terms(scan(query), texts[0].language))

@@ -7,9 +7,9 @@ import numpy as np
 
 from mdsum_udfs.core.arrays import distinct
 from mdsum_udfs.dedup.shingles import shingles
-from mdsum_udfs.text.hashes import contains
+from mdsum_udfs.text.hashes import Hashes, contains
 from mdsum_udfs.text.passages import find_passages
-from mdsum_udfs.text.scan import Hashes, scan
+from mdsum_udfs.text.scan import scan
 
 LEAST_CLUSTERS = 3
 # One bit a subject counts distinct subjects well enough, with no second shuffle.

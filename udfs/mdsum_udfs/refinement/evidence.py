@@ -12,8 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mdsum_udfs.refinement.story import Story, Text, comparable_parts
-from mdsum_udfs.text.hashes import contains
-from mdsum_udfs.text.scan import Hashes
+from mdsum_udfs.text.hashes import Hashes, contains
 from mdsum_udfs.vectors import tfidf
 from mdsum_udfs.vectors.tfidf import NO_TERM
 

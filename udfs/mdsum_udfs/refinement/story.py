@@ -15,10 +15,10 @@ from mdsum_udfs.dedup.facts import Report
 from mdsum_udfs.dedup.shingles import shingles
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.furniture import is_news
-from mdsum_udfs.text.hashes import fingerprint
+from mdsum_udfs.text.hashes import Hashes, fingerprint
 from mdsum_udfs.text.language_guess import guess_language
 from mdsum_udfs.text.passages import Passages, find_passages, page_vocabulary
-from mdsum_udfs.text.scan import Hashes, scan
+from mdsum_udfs.text.scan import scan
 from mdsum_udfs.vectors import tfidf
 from mdsum_udfs.vectors.tfidf import TermWeights, Vector
 

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from mdsum_udfs.core.arrays import distinct
 from mdsum_udfs.text import abbreviations
 from mdsum_udfs.text.furniture import page_words
-from mdsum_udfs.text.hashes import fingerprint, holds
-from mdsum_udfs.text.scan import PARAGRAPH_BREAK, SENTENCE_BREAK, Hashes, Vocabulary, Words, scan
+from mdsum_udfs.text.hashes import Hashes, fingerprint, holds
+from mdsum_udfs.text.scan import PARAGRAPH_BREAK, SENTENCE_BREAK, Vocabulary, Words, scan
 
 
 class Passages(NamedTuple):

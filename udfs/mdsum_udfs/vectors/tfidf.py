@@ -10,8 +10,9 @@ from numba import njit
 from numpy.typing import NDArray
 
 from mdsum_udfs.core.arrays import distinct
+from mdsum_udfs.text.hashes import Hashes
 from mdsum_udfs.text.language import get_language
-from mdsum_udfs.text.scan import Hashes, Vocabulary, Words, scan
+from mdsum_udfs.text.scan import Vocabulary, Words, scan
 from mdsum_udfs.vectors.idf import idf
 
 TERMS = 1 << 20

@@ -22,7 +22,7 @@ def apply(story: Story, knowledge: Knowledge, settings: Settings) -> Asking[str,
     for texts in comparable_parts(story.texts):
         # Only those within its reach are embedded: SBERT cannot change any other verdict.
         found = strays(texts, LEAST_FOR_THE_CORPUS, _SBERT_WEIGHT * _SBERT_NEUTRAL * settings.sbert_filter)
-        gain, is_apart = np.zeros(len(found.places)), True
+        gain, is_apart = np.zeros(len(found.places)), np.ones(len(found.places), bool)
         if settings.sbert_filter and len(found.places):
             semantic = yield from _semantic_similarity(texts, found)
             gain, is_apart = _SBERT_WEIGHT * (semantic.clip(0) - _SBERT_NEUTRAL), semantic < settings.min_similarity

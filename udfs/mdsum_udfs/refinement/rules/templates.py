@@ -8,8 +8,7 @@ from mdsum_udfs.refinement.knowledge import Knowledge
 from mdsum_udfs.refinement.story import Removal, Story, Text, closeness
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.furniture import PAGE_SHARE, names_something
-from mdsum_udfs.text.hashes import contains
-from mdsum_udfs.text.scan import Hashes
+from mdsum_udfs.text.hashes import Hashes, contains
 from mdsum_udfs.text.shape import is_finished
 from mdsum_udfs.text.verbs import narrates
 
