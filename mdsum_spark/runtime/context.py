@@ -12,9 +12,12 @@ from pathlib import Path
 from typing import Any
 
 from pyspark import SparkConf, SparkContext, SparkFiles
+from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
 
 _SHIPPED = "shipped:"
+# A process has one JVM, which outlives its sessions.
+_gateways: list[Any] = []
 
 
 def _context(spark: SparkSession) -> SparkContext | None:
@@ -32,8 +35,16 @@ def is_local(spark: SparkSession) -> bool:
 
 def launch_jvm(options: dict[str, str]) -> SparkConf:
     """Start the JVM, or join the one that spark-submit started, and return the configuration that it holds."""
-    SparkContext._ensure_initialized(conf=SparkConf(loadDefaults=False).setAll(list(options.items())))
-    return SparkConf()
+    if not _gateways:
+        _gateways.append(launch_gateway(SparkConf(loadDefaults=False).setAll(list(options.items()))))
+    held = _gateways[0].jvm.org.apache.spark.SparkConf(True).getAll()
+    return SparkConf(loadDefaults=False).setAll([(pair.productElement(0), pair.productElement(1)) for pair in held])
+
+
+def start_session(conf: SparkConf) -> SparkSession:
+    """In the JVM of `launch_jvm`."""
+    SparkContext(conf=conf, gateway=_gateways[0])
+    return SparkSession.builder.getOrCreate()
 
 
 def cores(spark: SparkSession) -> int:
@@ -47,6 +58,7 @@ def hadoop_options(spark: SparkSession) -> dict[str, str]:
     context: Any = _context(spark)
     if context is None:
         return {}
+    # PySpark has no public way to Hadoop's configuration, and SQL's SET hides the keys.
     found = context._jsc.hadoopConfiguration().getValByRegex(
         r"^fs\.s3a\.(endpoint|access|secret|session|connection\.ssl)"
     )

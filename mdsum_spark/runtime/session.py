@@ -130,7 +130,7 @@ def _new_session(master: str | None, options: dict[str, str], size: Size, log: P
             defaults["spark.python.daemon.module"] = "mdsum_spark.runtime.daemon"
     for key, value in defaults.items():
         conf.setIfMissing(key, value)
-    return SparkSession.builder.config(conf=conf).getOrCreate()
+    return context.start_session(conf)
 
 
 def _jvm_options(size: Size) -> dict[str, str]:
