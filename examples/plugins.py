@@ -14,4 +14,4 @@ def openings(stories):
 
 def no_sport(document):
     """A rule gets an article, and returns the reason to remove it, or None."""
-    return "sport" if "/sport/" in (document.url or "") or "cup final" in document.text.lower() else None
+    return "sport" if "/sport/" in (document.url or "") or "Cup" in document.text.split() else None

@@ -28,7 +28,7 @@ COMMANDS = {
     "evaluate": Command(
         _EVERYDAY,
         "score a run or any system's predictions, or compare several",
-        f"--references --rouge --metrics --split --prediction-column --language {_JOB}",
+        f"--references --rouge --metrics --split --language {_JOB}",
     ),
     "show": Command(_EVERYDAY, "print a run's overview, or one story with its sources"),
     "serve": Command(_EVERYDAY, "explore a run in the browser"),

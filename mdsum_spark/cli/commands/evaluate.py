@@ -29,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="PATH",
-        help="a table or a text file for each set of references (default: those in the first INPUT)",
+        help="a table or a text file for each set of references (default: those in an INPUT)",
     )
 
 

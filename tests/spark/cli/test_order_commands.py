@@ -72,7 +72,7 @@ def test_coherence_compares_orderers_and_models(tmp_path, capsys):
     assert found["shuffled", "tau", "search", True]["mean"] > found["shuffled", "tau", "search", False]["mean"]
     assert found["pairs", "accuracy", None, True]["mean"] > 0.9
     assert {row["count"] for row in results} == {30}
-    assert "Shuffled reference summaries (30 clusters" in capsys.readouterr().out
+    assert "Shuffled reference summaries (30 stories" in capsys.readouterr().out
 
 
 def test_coherence_without_references_says_so(tmp_path, capsys):

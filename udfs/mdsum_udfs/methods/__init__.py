@@ -23,7 +23,7 @@ def check_query(settings: Settings) -> None:
 
 def method_of(settings: Settings) -> ModuleType:
     # Imported by name, so that a run pays only for the libraries of its own method.
-    return import_module(f"{__name__}.{settings.method.replace('-', '_')}")
+    return import_module(f"{__name__}.{str(settings.method).replace('-', '_')}")
 
 
 def needs_encoder(settings: Settings) -> bool:

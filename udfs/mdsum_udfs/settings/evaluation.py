@@ -14,9 +14,7 @@ METRIC = re.compile(r"rouge(?:(?P<n>[1-9])|L|Lsum|S(?P<unigrams>U)?(?P<gap>\d{1,
 class EvaluationOptions(Section):
     """Evaluation"""
 
-    rouge: RougeMode = option(
-        "rouge-score", "the scorer to equal: rouge-score, or ROUGE-1.5.5 (perl), alone or with a named set of flags"
-    )
+    rouge: RougeMode = option("rouge-score", "the scorer, or ROUGE-1.5.5's flags, to equal")
     metrics: tuple[str, ...] | None = option(
         None, "such as rouge3 or rougeS4; if not given, rouge1, rouge2, rougeL, rougeLsum, rougeSU4 and rougeSU"
     )
@@ -31,8 +29,7 @@ class EvaluationOptions(Section):
     )
     split: Literal["lines", "sentences"] | None = option(
         None,
-        "what rougeLsum takes for sentences: each text's own lines, or sentences found in one way whatever its lines; "
-        "if not given, lines for one system and sentences for several",
+        "rougeLsum's units; if not given, lines for one system, and for several sentences found in one way",
     )
     split_sentences: bool = option(False, "with --split lines, also find the sentences within each line")
     resamples: int = option(1000, "bootstrap samples behind each interval and test", minimum=100, maximum=100_000)

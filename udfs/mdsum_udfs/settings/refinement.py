@@ -20,7 +20,7 @@ class RefinementOptions(Section):
     """Refinement"""
 
     rules: Literal["safe", "paper"] = option("safe", "which articles go: the safe rules, or the paper's", paper="paper")
-    rule: tuple[Any, ...] = option((), "MODULE:FUNCTION of your own that removes articles", parse=_user_rules)
+    rule: tuple[UserCode, ...] = option((), "MODULE:FUNCTION of your own that removes articles", parse=_user_rules)
     sbert_filter: bool = option(True, "judge doubtful articles with the encoder as well as by their words", fast=False)
     min_similarity: float = option(0.5, "SBERT cosine at which two articles tell one story", minimum=0, maximum=1)
     min_documents: int = option(1, "drop a story that is left with fewer articles", minimum=1, paper=2)

@@ -23,7 +23,7 @@ def _method(value: Any) -> Any:
 class SummaryOptions(Section):
     """Summaries"""
 
-    method: Any = option(
+    method: UserCode = option(
         "coverage", f"MODULE:FUNCTION of your own, or {', '.join(METHODS)}", parse=_method, paper="synonym-graph"
     )
     words: int | None = option(None, "hard limit on a summary's words", minimum=1)
@@ -37,6 +37,5 @@ class SummaryOptions(Section):
         return [code for code in (self.method, *getattr(self, "rule", ())) if is_user_code(code)]
 
     def check(self) -> None:
-        _method(self.method)
         if sum(limit is not None for limit in (self.words, self.sentences, self.characters)) > 1:
             raise UsageError("give only one of --words, --sentences and --characters")

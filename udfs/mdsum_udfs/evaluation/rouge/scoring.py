@@ -56,9 +56,10 @@ def score_pairs(
     groups = defaultdict(list)
     for index, row in enumerate(rows):
         language = declared_language(languages[index] if languages is not None else None) or usual_language
-        if variant.sentences != "lines":
-            split = resplit if variant.sentences == "resplit" else split_lines
-            rows[index] = tuple(split(text, language) for text in row)
+        if variant.sentences == "resplit":
+            rows[index] = tuple(map(resplit, row))
+        elif variant.sentences == "split":
+            rows[index] = tuple(split_lines(text, language) for text in row)
         groups[choose_tokenizer(row, language), language].append(index)
     for (tokenizer, language), members in groups.items():
         stop_words = get_language(language).stop_words

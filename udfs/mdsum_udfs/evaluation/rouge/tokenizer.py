@@ -62,12 +62,12 @@ def split_lines(text: str, language: str) -> str:
     return "\n".join(lines)
 
 
-def resplit(text: str, language: str) -> str:
+def resplit(text: str) -> str:
     """A sentence a line, by a rule that sees neither the text's own lines, its case, nor the spaces around its marks.
 
     Systems differ in all three, and ROUGE ignores them everywhere else. The product's splitter relies on them.
     """
-    titles = abbreviations.titles(language)
+    titles = abbreviations.titles("en")
 
     def ending(found: re.Match[str]) -> str:
         word, mark = found.groups()
