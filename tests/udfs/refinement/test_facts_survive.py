@@ -205,3 +205,11 @@ def test_a_copy_is_found_among_thousands_that_share_a_sentence():
     for each in sets:
         each.sort()
     assert earlier_partners(sets)[-1][0] == (1500, len(sets[-1]))
+
+
+def test_an_article_that_grouping_misplaced_stays_in_the_corpus_and_out_of_the_summary():
+    texts = [article("a"), article("a", 1), FERRY]
+    assert FERRY not in kept_texts(*texts)
+    grouped = [{"text": text, "outlets": 1} for text in texts]
+    assert FERRY in kept_texts(*grouped)
+    assert [(each.doc_id, each.reason) for each in summary_of(*grouped).left_out] == [("2", "off_topic")]

@@ -65,6 +65,7 @@ def test_a_denial_does_not_remove_the_attributed_charge():
         "UPDATE: ",
         "OYELARAN: ",
         "ISRAEL: ",
+        "(Commentary) — ",
         "Delia Vantongeren — ",
         "Delia Vantongeren (Labour) — ",
         "Delia Vantongeren, Mayor — ",
@@ -130,7 +131,9 @@ def test_reported_words_follow_their_own_source(method, flip):
         reported = [at for at, each in enumerate(summary.sentences) if "stated" in each.text or "He said" in each.text]
         assert reported
         for at in reported:
-            own = takewhile(lambda each, at=at: each.doc_id == summary.sentences[at].doc_id, summary.sentences[at::-1])
+            own = takewhile(
+                lambda each, own=summary.sentences[at]: each.doc_id == own.doc_id, summary.sentences[at::-1]
+            )
             assert any("sent a letter" in each.text or "auditor" in each.text for each in own)
 
 

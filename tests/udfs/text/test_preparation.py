@@ -85,6 +85,8 @@ def test_news_that_resembles_junk_stays_whole(news):
         "LONDON ",
         "HARLOW BEND — ",
         "KESSOCK — ",
+        "MACON, Georgia (41NBC/WMGT) – ",
+        "FRANKLIN, Ind. (Feb. 4, 2014) – ",
         "NEW DELHI: ",
         "OSLO, Jan 5 (Reuters) - ",
         "Jan. 5 (UPI) -- ",

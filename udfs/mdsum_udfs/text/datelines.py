@@ -25,7 +25,7 @@ def _dateline(word: str) -> re.Pattern[str]:
     return re.compile(
         rf"(?P<place>{word}(?:[ /-]+(?:(?:de|del|es|of|on|upon) )?{word}){{0,4}}?(?: \d\d?\b)?)?"
         rf"(?P<region>(?:, ?(?:{word}|\d+)(?: (?:{word}|\d+)){{0,2}}){{0,3}})"
-        rf"(?:\s*\( ?(?:(?P<wire>(?i:{_WIRES}))|(?P<agency>(?:{word}[ &/-]*){{1,4}})) ?\)(?P<after>{_DASH}|\s*:?\s*)"
+        rf"(?:\s*\( ?(?:(?P<wire>(?i:{_WIRES}))|(?P<agency>[^()]{{2,30}}?)) ?\)(?P<after>{_DASH}|\s*:?\s*)"
         rf"|(?P<dash>{_DASH})|(?P<colon>:\s+))"
     )
 
@@ -47,6 +47,7 @@ _LANDMARKS = word_set(
     """bay beach bend city county creek falls harbor harbour heights hill hills island lake park point ridge river
     springs valley"""
 )
+_CALL_SIGN = 4
 _LONGEST = 70
 _ARTICLE_TOP = 5000
 
@@ -86,7 +87,7 @@ def _marked_dateline(sentence: str, article: str, opens_article: bool, language:
     elif not starts_sentence:
         is_dateline = False
     elif found["agency"] and not place:
-        is_dateline = bool(found["after"].strip()) and len(found["agency"]) > 1
+        is_dateline = bool(found["after"].strip()) and (is_lower_case or _is_outlet(found["agency"]))
     elif found["agency"]:
         is_marked = bool(found["after"].strip()) or place.isupper()
         is_dateline = is_marked and (is_place or (place.isupper() and _may_be_place(place, article, language)))
@@ -97,6 +98,11 @@ def _marked_dateline(sentence: str, article: str, opens_article: bool, language:
     else:
         is_dateline = opens_article and is_place and not _SECOND_DASH.search(rest)
     return found.end() * is_dateline
+
+
+def _is_outlet(name: str) -> bool:
+    """As "(WXYZ)" or "(Kyodo News)" is, and "(Sponsored)" is not."""
+    return (name.isupper() and len(name) <= _CALL_SIGN) or not all(map(is_common_word, words(name))) or "News" in name
 
 
 def _is_city(place: str) -> bool:

@@ -27,6 +27,7 @@ _OPENING_PARAGRAPHS = 6
 _GLUED_SENTENCES = 3
 _NEARBY = 3000
 _TITLE_WORDS = 25
+_REPORT_WORDS = 12
 _DATE_LINE_WORDS = 6
 _YEAR = re.compile(r"\b\d{4}\b")
 _DATE_STAMP = re.compile(r"\d+[/-]\d\d?[/-]\d+\b")
@@ -74,6 +75,8 @@ def _judge(candidates: list[Candidate], language: str, original: str, body: int)
         candidate.flaw = furniture(candidate.text, candidate.tokens) or misshapen(
             candidate.text, candidate.length, cased
         )
+        if candidate.length <= _DATE_LINE_WORDS and is_update(candidate.text) and not narrates(candidate.text):
+            candidate.flaw = "fragment"
         if cased and language == "en" and not candidate.flaw and lacks_verb(candidate.text, candidate.tokens):
             candidate.flaw = "fragment"
     for candidate in candidates[:_GLUED_SENTENCES]:
@@ -89,7 +92,8 @@ def _judge(candidates: list[Candidate], language: str, original: str, body: int)
         _mark_cut_quotations(paragraph)
     # Above the dateline stand only headlines, teasers and captions, unless an update was put there.
     for candidate in takewhile(lambda each: not is_update(label_of(each.text)[0]), candidates[:body]):
-        candidate.flaw = candidate.flaw or "title"
+        if candidate.length < _REPORT_WORDS or not narrates(candidate.text):
+            candidate.flaw = candidate.flaw or "title"
     mark_rebutted(candidates)
     link(candidates, language, original if cased else None)
 

@@ -27,7 +27,10 @@ def apply(story: Story, knowledge: Knowledge, settings: Settings) -> Asking[str,
             semantic = yield from _semantic_similarity(texts, found)
             gain, is_apart = _SBERT_WEIGHT * (semantic.clip(0) - _SBERT_NEUTRAL), semantic < settings.min_similarity
         for each in np.flatnonzero((gain < found.shortfall) & is_apart):
-            removals.append(Removal(texts[found.places[each]], "off_topic", found.cosines[each].max() + gain[each]))
+            text = texts[found.places[each]]
+            # Grouping counts outlets. An article that it has misplaced is still news, and stands in no other story.
+            if text.document.outlets is None or not any(map(text.is_news, range(len(text.passages.keys)))):
+                removals.append(Removal(text, "off_topic", found.cosines[each].max() + gain[each]))
     return removals
 
 
