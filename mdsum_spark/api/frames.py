@@ -1,5 +1,6 @@
 """The DataFrame functions. Each takes a `Settings`, or options by keyword, and any columns that a file may have."""
 
+import logging
 import os
 from typing import Any
 
@@ -16,10 +17,12 @@ from mdsum_spark.stages.schemas import ARTICLES, CLUSTERS
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.core.storage import use_hadoop_options
 from mdsum_udfs.methods import check_query
-from mdsum_udfs.readers.corpus import check_sources
 from mdsum_udfs.readers.files import find_sources
+from mdsum_udfs.readers.first_look import check_sources
 from mdsum_udfs.readers.records import RecordReader
 from mdsum_udfs.settings import Settings
+
+_log = logging.getLogger(__name__)
 
 
 def read(
@@ -30,13 +33,16 @@ def read(
     use_hadoop_options(context.hadoop_options(spark))
     sources = find_sources(corpus_paths([os.fspath(path) for path in paths]))
     check_sources(sources, settings)
-    return read_stage.read(spark, sources, settings)
+    corpus = read_stage.read(spark, sources, settings)
+    for cause in corpus.losses:
+        _log.warning(f"nothing could be read of {cause}")
+    return corpus
 
 
 def group(articles: DataFrame, settings: Settings | None = None, **options: Any) -> DataFrame:
     """Loose articles in, one row a story out."""
     settings = Settings.of(settings, **options)
-    if not _has_shape(articles, ARTICLES):
+    if settings.keep_languages or not _has_shape(articles, ARTICLES):
         corpus = _read_frame(articles, settings)
         if corpus.counts["clusters"]:
             raise UsageError("group takes loose articles, and these rows already have clusters")
@@ -58,7 +64,7 @@ def summarize_clusters(clusters: DataFrame, settings: Settings | None = None, **
 
 
 def _as_clusters(frame: DataFrame, settings: Settings) -> DataFrame:
-    if _has_shape(frame, CLUSTERS):
+    if _has_shape(frame, CLUSTERS) and not settings.keep_languages:
         return frame
     corpus = _read_frame(frame, settings)
     if corpus.counts["loose_articles"]:
@@ -68,11 +74,12 @@ def _as_clusters(frame: DataFrame, settings: Settings) -> DataFrame:
 
 def _read_frame(frame: DataFrame, settings: Settings) -> read_stage.Corpus:
     # A row of empty cells shows on the driver, and at once, whether the columns will do.
-    RecordReader(settings).read(dict.fromkeys(frame.columns, ""), "", "", None)
-    corpus = read_stage.read_frame(frame, settings)
-    if corpus.counts["rejected"]:
-        raise UsageError(f"the DataFrame cannot be taken as it is: {corpus.rejected.take(1)[0].reason}")
-    return corpus
+    RecordReader(settings).read(_empty_row(frame.schema), "", None, None)
+    return read_stage.read_frame(frame, settings)
+
+
+def _empty_row(schema: StructType) -> dict[str, Any]:
+    return {each.name: _empty_row(each.dataType) if isinstance(each.dataType, StructType) else "" for each in schema}
 
 
 def _has_shape(frame: DataFrame, schema: StructType) -> bool:

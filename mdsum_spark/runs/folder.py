@@ -13,21 +13,16 @@ import pyarrow.parquet as pq
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.core.storage import Location
 from mdsum_udfs.readers import Row, read_rows
-from mdsum_udfs.readers.csv_files import SCHEMA_FILE
+from mdsum_udfs.readers.run_folders import RECORD_FILE, SCHEMA_FILES, run_record, stories_table
 from mdsum_udfs.readers.source import Source, column_key
 
-FORMAT_VERSION = 1
-RECORD_FILE = "run.json"
+FORMAT_VERSION = 2
 REPORT_FILE = "report.html"
 _ROWS_A_BATCH = 1024
 
 
 def is_run_folder(folder: Location) -> bool:
-    record = folder / RECORD_FILE
-    try:
-        return record.exists() and json.loads(record.read_bytes())["product"] == "mdsum-spark"
-    except (ValueError, LookupError, TypeError):
-        return False
+    return run_record(folder) is not None
 
 
 def encode_schema(schema: pa.Schema) -> bytes:
@@ -38,9 +33,9 @@ def encode_schema(schema: pa.Schema) -> bytes:
 class RunFolder:
     def __init__(self, folder: Location | str | os.PathLike[str]) -> None:
         self.folder = folder if isinstance(folder, Location) else Location.of(folder)
-        if not is_run_folder(self.folder):
+        if (record := run_record(self.folder)) is None:
             raise UsageError(f"{self.folder} holds no finished run: it has no {RECORD_FILE} from mdsum")
-        self.record: dict[str, Any] = json.loads((self.folder / RECORD_FILE).read_bytes())
+        self.record = record
         if self.record["format_version"] > FORMAT_VERSION:
             raise UsageError(
                 f"{self.folder} has format {self.record['format_version']}: upgrade mdsum-spark to open it"
@@ -54,7 +49,7 @@ class RunFolder:
     @property
     def stories(self) -> str | None:
         """The table of the clusters as they left the run, and as summaries cite them."""
-        return next(filter(self.has, ("refined", "clusters")), None)
+        return stories_table(self.record)
 
     def has(self, table: str) -> bool:
         return table in self.record["tables"]
@@ -65,7 +60,10 @@ class RunFolder:
         return (self.folder / table).data_files()
 
     def schema(self, table: str) -> pa.Schema:
-        stored = json.loads((self.folder / table / SCHEMA_FILE).read_bytes())
+        if self.record["format"] == "parquet":
+            with self.files(table)[0].open() as file:
+                return pq.read_schema(file).remove_metadata()
+        stored = json.loads((self.folder / table / SCHEMA_FILES[self.record["format_version"]]).read_bytes())
         return pa.ipc.read_schema(pa.py_buffer(base64.b64decode(stored["arrow"])))
 
     def batches(self, table: str, columns: Sequence[str] | None = None) -> Iterator[pa.RecordBatch]:

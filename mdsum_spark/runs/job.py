@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-import sys
+import logging
 import time
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
@@ -11,14 +11,16 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import to_arrow_schema
 
 from mdsum_spark.runs import provenance
 from mdsum_spark.runs.claim import claimed
 from mdsum_spark.runs.folder import FORMAT_VERSION, REPORT_FILE, encode_schema
-from mdsum_spark.runs.inputs import corpus_paths
-from mdsum_spark.runs.kept_tables import DONE_MARKER, FolderStore
+from mdsum_spark.runs.inputs import corpus_paths, other_inputs
+from mdsum_spark.runs.kept_tables import FolderStore
 from mdsum_spark.runs.output import Output
 from mdsum_spark.runs.progress import Progress
 from mdsum_spark.runs.text_tables import write_text_table
@@ -27,11 +29,13 @@ from mdsum_spark.runtime.session import session_for, size_of
 from mdsum_spark.runtime.workers import fetch_models
 from mdsum_udfs.core.storage import Location, is_remote
 from mdsum_udfs.models.manifest import Kind
-from mdsum_udfs.readers.corpus import check_sources
-from mdsum_udfs.readers.csv_files import SCHEMA_FILE
 from mdsum_udfs.readers.files import find_sources
+from mdsum_udfs.readers.first_look import check_sources
+from mdsum_udfs.readers.run_folders import PRODUCT, SCHEMA_FILES
 from mdsum_udfs.readers.source import Source
 from mdsum_udfs.settings import Settings
+
+_log = logging.getLogger(__name__)
 
 
 class Job:
@@ -42,16 +46,28 @@ class Job:
         self.output = output.folder
         self.work = output.work / "scratch"  # the command's own, kept for a run that resumes
         self.counts: dict[str, Any] = {}
+        self.losses: list[str] = []  # inputs of which nothing could be read, each with its cause
+        self.tables: dict[str, DataFrame] = {}  # as `publish` returned them
         self.models: dict[str, Any] = {}
         self._progress = Progress(lambda: context.task_progress(spark))
         self.stage = self._progress.stage
         self.store = FolderStore(output.work / "tables", self._progress)
         self._output = output
-        self._tables: dict[str, dict[str, Location | bytes]] = {}
+        self._table_files: dict[str, dict[str, Location | bytes]] = {}
         self._files: dict[str, Location | bytes] = {}
 
-    def publish(self, name: str, frame: DataFrame) -> DataFrame:
-        """Make `frame` a table of the output. Use the returned frame from here on: it is computed only once."""
+    def publish(self, name: str, frame: DataFrame, *, is_empty: bool = False) -> DataFrame:
+        """Make `frame` a table of the output. Use the returned frame from here on: it is computed only once.
+
+        A table that is known to be empty needs no Spark action.
+        """
+        schema = to_arrow_schema(frame.schema)
+        frame = frame.limit(0) if is_empty else frame
+        if is_empty and self.arguments.format == "parquet":
+            file = pa.BufferOutputStream()
+            pq.ParquetWriter(file, schema).close()
+            self._table_files[name], self.tables[name] = {"part-00000.parquet": file.getvalue().to_pybytes()}, frame
+            return frame
         if self.store.folders_of(frame) is None:
             frame = self.store.keep(f"published-{name}", frame)
         folders, table_format = self.store.folders_of(frame) or [], self.arguments.format
@@ -62,7 +78,9 @@ class Job:
         files: dict[str, Location | bytes] = {
             f"part-{number:05}.{table_format}": part for number, part in enumerate(parts)
         }
-        self._tables[name] = files | {SCHEMA_FILE: encode_schema(to_arrow_schema(frame.schema)), DONE_MARKER: b""}
+        if table_format != "parquet":
+            files[SCHEMA_FILES[FORMAT_VERSION]] = encode_schema(schema)
+        self._table_files[name], self.tables[name] = files, frame
         return frame
 
     def write_bytes(self, name: str, data: bytes) -> None:
@@ -79,21 +97,23 @@ class Job:
 
     def _finish(self, started: float) -> None:
         record = {
-            "product": "mdsum-spark",
+            "product": PRODUCT,
             "format_version": FORMAT_VERSION,
             "job": self.arguments.command,
             "inputs": self.arguments.inputs,
+            "input_locations": [str(Location.of(path)) for path in self.arguments.inputs],
             "format": self.arguments.format,
-            "tables": sorted(self._tables),
+            "tables": sorted(self._table_files),
             "started": datetime.fromtimestamp(started, UTC).isoformat(timespec="seconds"),
             "seconds": round(time.time() - started, 3),
             "timings": self._progress.timings,
             "counts": self.counts,
+            "losses": self.losses,
             "settings": asdict(self.settings),
             "models": self.models,
             "versions": provenance.versions(self.spark),
         }
-        tables = {f"{table}/{name}": part for table, files in self._tables.items() for name, part in files.items()}
+        tables = {f"{table}/{name}": part for table, files in self._table_files.items() for name, part in files.items()}
         self._output.commit(tables | self._files, record, later=[REPORT_FILE])
 
 
@@ -119,14 +139,14 @@ def running_job(
             spark = stack.enter_context(session_for(arguments, settings, "long"))
         output = Output(Location.of(arguments.output))
         sources = find_sources(corpus_paths(arguments.inputs) if reads_corpus else arguments.inputs, output.folder)
-        output.check([source.location for source in sources], arguments.overwrite)
-        if reads_corpus:
-            check_sources(sources, settings)
+        output.check(other_inputs(arguments, sources), arguments.overwrite)
+        for line in check_sources(sources, settings) if reads_corpus else ():
+            _log.info(f"columns of {line}")
         fetch_models(settings, models)
         stack.enter_context(claimed(output.folder))
         output.check([], arguments.overwrite)  # another run may have finished meanwhile
         if output.begin(provenance.fingerprint(arguments, settings, sources)):
-            print(f"resuming the unfinished run in {output.folder}", file=sys.stderr)
+            _log.warning(f"resuming the unfinished run in {output.folder}")
         size = size_of(sum(source.size for source in sources), is_slow or "order_model" in models)
         spark = spark or stack.enter_context(session_for(arguments, settings, size))
         job = Job(spark, arguments, settings, sources, output)

@@ -8,10 +8,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from mdsum_spark.runs.claim import CLAIM_PREFIX
-from mdsum_spark.runs.folder import RECORD_FILE, is_run_folder
+from mdsum_spark.runs.folder import is_run_folder
 from mdsum_spark.runs.kept_tables import DONE_MARKER
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.core.storage import Location
+from mdsum_udfs.readers.files import check_outside
+from mdsum_udfs.readers.run_folders import RECORD_FILE
 
 _WORK_FOLDER = "_work"
 _STATE_FILE = "mdsum-state.json"
@@ -26,8 +28,8 @@ class Output:
         """Refuse a folder in which this job could destroy anything that the user did not ask it to."""
         if self.folder.exists() and not self.folder.is_folder():
             raise UsageError(f"{self.folder} is a file, and the output must be a folder")
-        if source := next((source for source in inputs if self.folder.holds(source)), None):
-            raise UsageError(f"the output folder {self.folder} holds the input {source}: choose another")
+        for location in inputs:
+            check_outside(self.folder, location)
         if is_run_folder(self.folder):
             if not overwrite:
                 raise UsageError(f"{self.folder} holds a finished run: give --overwrite to replace it")
@@ -58,12 +60,12 @@ class Output:
                 raise UsageError(f"{self.folder / name} was not written by mdsum: move it, and run this again")
         self._save_state(self._state()["fingerprint"], sorted({*old, *new}))
         (self.folder / RECORD_FILE).delete()
-        for name in sorted(old, key=lambda name: not name.endswith(DONE_MARKER)):
+        for name in old:
             (self.folder / name).delete()
         for table in _tables(old):
             if not (self.folder / table).entries():
                 (self.folder / table).delete()
-        for name, content in sorted(files.items(), key=lambda item: item[0].endswith(DONE_MARKER)):
+        for name, content in files.items():
             if isinstance(content, bytes):
                 (self.folder / name).write_bytes(content)
             else:

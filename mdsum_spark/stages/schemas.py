@@ -21,6 +21,7 @@ DOCUMENT = struct(
     language=_TEXT,
     local_day=_TEXT,
     extra=_TEXT,
+    updated=_TEXT,
 )
 
 # `doc_id` and `text` are never null, nor are the arrays. A `doc_id` may stand in several clusters.

@@ -6,9 +6,9 @@ import mdsum_spark
 from running import write_stories
 
 
-def test_articles_with_a_cluster_id_become_clusters_and_repeated_ids_are_rejected(spark, tmp_path):
+def test_articles_with_a_cluster_id_become_clusters_and_every_id_is_made_unique(spark, tmp_path):
     (tmp_path / "a.csv").write_text(
-        "cluster_id,id,text,summary\n1,z,First.,\n2,z,Other.,\n1,a,Second.,Gist.\n1,z,Again.,\n,q,Loose.,\n3,q,Late.,\n"
+        "cluster_id,id,text,summary\n1,z,First.,\n2,z,Other.,\n1,a,Second.,Gist.\n1,z,Again.,\n,q,Loose.,\n3,q,Late.,\n1,z,First.,\n"
     )
     rows = [{"id": 3, "documents": ["Whole."]}, {"id": "3", "documents": ["Whole again."]}, {"id": 4, "documents": []}]
     (tmp_path / "b.jsonl").write_text("\n".join(map(json.dumps, rows)))
@@ -17,18 +17,20 @@ def test_articles_with_a_cluster_id_become_clusters_and_repeated_ids_are_rejecte
         row.cluster_id: ([item.text for item in row.documents], row.summaries) for row in corpus.clusters.collect()
     }
     assert clusters == {
-        "1": (["First.", "Second."], ["Gist."]),
+        "1": (["First.", "Second.", "Again."], ["Gist."]),
         "2": (["Other."], []),
         "3": (["Whole."], []),
+        "3@b.jsonl:2": (["Whole again."], []),
+        "3@articles": (["Late."], []),
         "4": ([], []),
     }
     assert [row.text for row in corpus.articles.collect()] == ["Loose."]
     assert sorted((row.file, row.row, row.reason) for row in corpus.rejected.collect()) == [
-        ("a.csv", 4, "repeated id: 1 / z"),
-        ("a.csv", 6, "repeated id: 3 / q"),
-        ("b.jsonl", 2, "repeated id: 3"),
+        ("a.csv", 7, "repeated id: 1 / z")
     ]
-    assert corpus.counts == {"clusters": 4, "loose_articles": 1, "documents": 5, "rejected": 3}
+    ids = {item.doc_id for row in corpus.clusters.collect() for item in row.documents}
+    assert ids == {"z", "a", "z@a.csv:4", "q", "3/0", "3@b.jsonl:2/0"}
+    assert corpus.counts == {"clusters": 6, "loose_articles": 1, "documents": 8, "rejected": 1, "renamed_ids": 3}
 
 
 def test_a_users_own_frame_is_summarized_and_scored(spark):

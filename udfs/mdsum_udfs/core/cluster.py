@@ -17,6 +17,7 @@ class Document:
     language: str | None = None  # an ISO 639 code: the input's own, or a confident guess
     local_day: str | None = None  # YYYY-MM-DD on the publisher's calendar, which may be a day off `date`
     extra: str | None = None  # the input's other columns, as `core.extra` packs them
+    updated: str | None = None  # when this version was written or captured, in the form of `date`
 
 
 @dataclass(frozen=True, slots=True)

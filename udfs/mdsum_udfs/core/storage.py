@@ -82,10 +82,14 @@ class Location:
     def is_local(self) -> bool:
         return isinstance(self.filesystem, fs.LocalFileSystem)
 
+    @property
+    def real_path(self) -> str:
+        """With links followed, and one spelling for each scheme."""
+        return os.path.realpath(self.path) if self.is_local else self.uri.replace("s3a://", "s3://", 1)
+
     def holds(self, other: "Location") -> bool:
         """Whether `other` is this location or lies below it, through links too."""
-        mine, theirs = (os.path.realpath(place.path) if place.is_local else place.uri for place in (self, other))
-        return f"{theirs}/".startswith(mine.rstrip("/") + "/")
+        return f"{other.real_path}/".startswith(self.real_path.rstrip("/") + "/")
 
     def info(self) -> Any:
         return self.filesystem.get_file_info(self.path)

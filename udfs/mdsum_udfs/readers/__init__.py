@@ -1,26 +1,27 @@
 """Reads input files with no JVM. Each record comes out as a row, or as a rejection with its cause."""
 
 import json
-import lzma
-import zlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, TypeVar
 
-import pyarrow as pa
-
 from mdsum_udfs.core.errors import UsageError
-from mdsum_udfs.readers.source import BadRecordError, Entry, Source, column_key
+from mdsum_udfs.readers.formats import SUFFIXES
+from mdsum_udfs.readers.source import DAMAGE, BadRecordError, Entry, Source, check_not_transient, column_key
 
 Parsed = TypeVar("Parsed")
 
+NO_RECORDS = "the file has no records"
 # Each format's module and function, imported only when a file needs it.
 _READERS = {
     "jsonl": ("json_files", "read_json"),
     "json": ("json_files", "read_json"),
     "csv": ("csv_files", "read_csv"),
+    "workbook": ("workbooks", "read_workbook"),
     "parquet": ("parquet_files", "read_parquet"),
+    "arrow": ("arrow_files", "read_arrow"),
+    "feed": ("feeds", "read_feed"),
     "multinews": ("multinews", "read_multinews"),
     "warc": ("warc", "read_warc"),
     "html": ("pages", "read_html"),
@@ -28,9 +29,8 @@ _READERS = {
 }
 _NOT_READ = {
     "references": "references with no .src file of the same name beside them",
-    "unknown": "not a known format (.jsonl, .json, .parquet, .csv, .tsv, .src, .warc, .wet, .html or .txt)",
+    "unknown": f"not a known format ({', '.join(suffixes[0] for suffixes in SUFFIXES.values())} or .src)",
 }
-_NO_RECORDS = "the file has no records"
 _RAW_CHARACTERS = 10_000
 
 
@@ -47,8 +47,11 @@ class Rejected:
     raw: str = ""
 
     @classmethod
-    def of(cls, number: int, reason: object, raw: Any) -> "Rejected":
-        text = raw if isinstance(raw, str) else json.dumps(raw, ensure_ascii=False, default=_shown)
+    def of(cls, number: int | None, reason: object, raw: Any) -> "Rejected":
+        try:
+            text = raw if isinstance(raw, str) else json.dumps(raw, ensure_ascii=False, default=_shown)
+        except RecursionError:
+            text = ""
         return cls(number, _printable(str(reason)), _printable(text[:_RAW_CHARACTERS]))
 
 
@@ -62,15 +65,18 @@ def read_rows(source: Source) -> Iterator[Row | Rejected]:
                 yield Row(entry.number, entry.parse(entry.raw))
             except BadRecordError as error:
                 yield Rejected.of(entry.number, error, entry.raw)
-    except (BadRecordError, EOFError, OSError, UnicodeError, lzma.LZMAError, zlib.error, pa.ArrowInvalid) as error:
-        if _is_transient(error):
-            raise
-        # Every stripe meets the same damage, unless the file is Parquet.
-        if source.stripe == 0 or source.format == "parquet":
-            yield Rejected(None, _printable(f"{'the rest of the file is lost: ' if last else ''}{error}"))
+    except DAMAGE as error:
+        yield from damage_in(source, error, is_midway=last > 0)
     else:
         if not last and source.stripes == 1 and source.format != "parquet":
-            yield Rejected(None, _NO_RECORDS)
+            yield Rejected(None, NO_RECORDS)
+
+
+def damage_in(source: Source, error: Exception, *, is_midway: bool) -> Iterator[Rejected]:
+    check_not_transient(error)
+    # A file that does not open fails in every stripe alike.
+    if source.stripe == 0 or is_midway:
+        yield Rejected.of(None, f"{'the rest of the file is lost: ' if is_midway else ''}{error}", "")
 
 
 def read_table(
@@ -81,22 +87,17 @@ def read_table(
         try:
             if isinstance(row, Row):
                 yield parse(row.number, {column_key(name): cell for name, cell in row.columns.items()})
-            elif not (may_be_empty and row.reason == _NO_RECORDS):
+            elif not (may_be_empty and row.reason == NO_RECORDS):
                 raise BadRecordError(row.reason)
         except BadRecordError as error:
             raise UsageError(f"{source.location}{f', row {row.number}' if row.number else ''}: {error}") from None
 
 
 def _reader(source: Source) -> Callable[[Source], Iterator[Entry]]:
-    if source.format in _NOT_READ:
-        raise BadRecordError(_NOT_READ[source.format])
+    if source.format not in _READERS:
+        raise BadRecordError(_NOT_READ.get(source.format, "an archive is not read here: unpack it"))
     module, function = _READERS[source.format]
     return getattr(import_module(f"{__name__}.{module}"), function)
-
-
-def _is_transient(error: Exception) -> bool:
-    """A failing disk or network is no fault of the file: Spark must try again, and the run must not lose it."""
-    return isinstance(error, OSError) and (error.errno is not None or "AWS Error" in str(error))
 
 
 def _shown(value: Any) -> str:

@@ -1,137 +1,118 @@
-"""From the paths that a user gives to the files to read, and from files to tasks of even size."""
+"""From the paths that a user gives to the files to read."""
 
 import glob
-import heapq
-import math
 import os
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import PurePosixPath
+from fnmatch import fnmatchcase
 from typing import Any
 
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.core.storage import Location, is_hidden
-from mdsum_udfs.readers.source import DECOMPRESSORS, Source
-
-_FORMATS = {
-    **dict.fromkeys((".jsonl", ".ndjson"), "jsonl"),
-    **dict.fromkeys((".csv", ".tsv"), "csv"),
-    **dict.fromkeys((".parquet", ".pq"), "parquet"),
-    **dict.fromkeys((".warc", ".wet"), "warc"),
-    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
-    ".json": "json",
-    ".txt": "text",
-}
-# The most stripes of one file. Each passes over all of it, unless it is Parquet, so more would only repeat that.
-_MAX_STRIPES = {"jsonl": 8, "csv": 4, "multinews": 8, "warc": 32, "parquet": 1024}
-_MIN_TASK_BYTES = 1 << 20
-_MAX_TASK_BYTES = 128 << 20
-_BYTES_TO_OPEN_A_FILE = 64 << 10
-_MULTINEWS_ROLE = re.compile(r"(?P<stem>.*)\.(?P<role>src|tgt|source|target)(?P<rest>\..*)?", re.IGNORECASE)
+from mdsum_udfs.readers.formats import SplitNames, format_of, is_dataset_note, references_of
+from mdsum_udfs.readers.run_folders import RECORD_FILE, run_record, stories_in
+from mdsum_udfs.readers.source import Source
 
 
-def find_sources(paths: Sequence[str], exclude: Location | None = None) -> list[Source]:
-    """The files that `paths` name, each once. A path is a file, a folder or a glob."""
-    matches = [_match(path) for path in paths]
+def find_sources(paths: Sequence[str], output: Location | None = None) -> list[Source]:
+    """The files that `paths` name, each once. A path is a file, a folder or a glob.
+
+    Earlier runs inside a folder are passed over, and so is `output`. Any other way into `output` is refused.
+    """
+    matches = [_match(path, output) for path in paths]
     shared_folder = os.path.commonpath([root.path.lstrip("/") for root, _ in matches])
     sources: dict[str, Source] = {}
-    for root, files in matches:
+    for path, (root, files) in zip(paths, matches, strict=True):
         for info in files:
             location = root.at(info.path)
-            if not (exclude and exclude.holds(location) and not exclude.holds(root)):
-                name = os.path.relpath(info.path.lstrip("/"), shared_folder or ".")
-                folder = location.parent.path.removeprefix(root.path).strip("/")
-                source = Source(location, name, _format_of(info.base_name), info.size, info.mtime_ns, folder)
-                sources.setdefault(location.uri, source)
-    return _pair_references(list(sources.values()))
+            name = os.path.relpath(info.path.lstrip("/"), shared_folder or ".")
+            folder = location.parent.path.removeprefix(root.path).strip("/")
+            source = Source(location, name, format_of(info.base_name), info.size, info.mtime_ns, folder, given_as=path)
+            sources.setdefault(location.uri, source)
+    splits = SplitNames(source.name for source in sources.values())
+    found = [replace(source, split=splits.of(source.name), partner=_partner(source)) for source in sources.values()]
+    partners = {source.partner.uri for source in found if source.partner}
+    return [source for source in found if source.location.uri not in partners]
 
 
-def plan_tasks(sources: Sequence[Source], cores: int) -> list[list[Source]]:
-    """Cut large files into stripes and pack small ones together, so that every core has work."""
-
-    def cost(source: Source) -> int:
-        return source.size // source.stripes + _BYTES_TO_OPEN_A_FILE
-
-    total = sum(map(cost, sources))
-    task_bytes = min(max(total // cores + 1, _MIN_TASK_BYTES), _MAX_TASK_BYTES)
-    parts = []
-    for source in sources:
-        stripes = max(1, min(math.ceil(source.size / task_bytes), _MAX_STRIPES.get(source.format, 1), cores))
-        parts += [replace(source, stripe=stripe, stripes=stripes) for stripe in range(stripes)]
-    tasks: list[list[Source]] = [[] for _ in range(min(len(parts), math.ceil(total / task_bytes)))]
-    loads = [(0, index) for index in range(len(tasks))]
-    for part in sorted(parts, key=cost, reverse=True):
-        load, index = heapq.heappop(loads)
-        tasks[index].append(part)
-        heapq.heappush(loads, (load + cost(part), index))
-    return tasks
+def check_outside(output: Location | None, location: Location) -> None:
+    if output and output.holds(location):
+        raise UsageError(f"the output folder {output} holds the input {location}: choose another")
 
 
-def _match(path: str) -> tuple[Location, list[Any]]:
+def _match(path: str, output: Location | None) -> tuple[Location, list[Any]]:
     """The folder that a path starts from, and the files that it names."""
     location = Location.of(path)
     if location.is_folder():
-        root, files = location, _files_below(location)
+        root, files = location, _files_below(location, output)
     elif location.exists():
+        check_outside(output, location)
         root, files = location.parent, [location.info()]
-    elif glob.has_magic(location.path):
-        root = location.at(re.split(r"[*?\[]", location.path)[0]).parent
-        found = _expand(root, PurePosixPath(location.path).relative_to(root.path).parts)
-        files = [file for info in found for file in ([info] if info.is_file else _files_below(root.at(info.path)))]
     else:
-        raise UsageError(f"no such file or folder: {path}")
+        # What exists is no pattern, though its name may look like one.
+        root = location
+        while glob.has_magic(root.path) and not root.is_folder():
+            root = root.parent
+        if root is location:
+            raise UsageError(f"no such file or folder: {path}")
+        files = _files_matching(root, location.path.removeprefix(root.path).strip("/").split("/"), output)
     if not files:
-        raise UsageError(f"no files in {path}")
+        raise UsageError(f"no files in {path} (hidden files and earlier runs do not count; a run is named by itself)")
     return root, files
 
 
-def _expand(folder: Location, patterns: Sequence[str]) -> Iterator[Any]:
+def _files_below(folder: Location, output: Location | None) -> list[Any]:
+    check_outside(output, folder)
+    found = folder.entries(recursive=True)
+    files = [info for info in found if info.is_file and not is_hidden(info.path[len(folder.path) :])]
+    records = (folder.at(info.path) for info in files if info.base_name == RECORD_FILE)
+    skipped = [record.parent.path for record in records if record.parent != folder and run_record(record.parent)]
+    if output and folder.holds(output):
+        skipped.append(folder.path + output.real_path.removeprefix(folder.real_path))
+    prefixes = tuple(f"{path}/" for path in skipped)
+    paths = {info.path for info in files}
+    if output and folder.is_local:
+        for path in paths:
+            # Links may lead from anywhere into the output.
+            if not path.startswith(prefixes[-1:] if folder.holds(output) else ()):
+                check_outside(output, folder.at(path))
+    return [
+        info for info in files if not info.path.startswith(prefixes) and not is_dataset_note(info.path, lambda: paths)
+    ]
+
+
+def _files_matching(root: Location, patterns: Sequence[str], output: Location | None) -> list[Any]:
+    files = []
+    for info, is_wanted in _expand(root, patterns, patterns):
+        location = root.at(info.path)
+        check_outside(output, location)
+        if is_wanted:
+            files += [info] if info.is_file else _files_below(stories_in(location), output)
+    paths = {info.path for info in files}
+    return [info for info in files if not is_dataset_note(info.path, lambda: paths)]
+
+
+def _expand(folder: Location, patterns: Sequence[str], whole: Sequence[str]) -> Iterator[tuple[Any, bool]]:
+    """Each match, and whether it is wanted: of a run that wildcards came upon, only the tables that are spelled out."""
     pattern, *deeper = patterns
     if pattern == "**" and deeper:
-        yield from _expand(folder, deeper)
-    for info in folder.entries():
-        if PurePosixPath(info.base_name).match(pattern.replace("**", "*")) and not is_hidden(info.base_name):
-            if not deeper:
-                yield info
-            elif not info.is_file:
-                yield from _expand(folder.at(info.path), patterns if pattern == "**" else deeper)
-
-
-def _files_below(folder: Location) -> list[Any]:
-    return [
-        info for info in folder.entries(recursive=True) if info.is_file and not is_hidden(info.path[len(folder.path) :])
-    ]
-
-
-def _format_of(name: str) -> str:
-    path = PurePosixPath(name.lower())
-    suffix = path.with_suffix("").suffix if path.suffix in DECOMPRESSORS else path.suffix
-    if _FORMATS.get(suffix, "text") == "text" and (match := _MULTINEWS_ROLE.fullmatch(path.name)):
-        return "multinews" if match["role"] in ("src", "source") else "references"
-    return _FORMATS.get(suffix, "unknown")
-
-
-def _pair_references(sources: list[Source]) -> list[Source]:
-    """Give each Multi-News source file the references beside it, whether or not the user named them."""
-    paired = [
-        replace(source, partner=_partner(source)) if source.format == "multinews" else source for source in sources
-    ]
-    used = {source.partner.uri for source in paired if source.partner}
-    return [source for source in paired if source.location.uri not in used]
+        yield from _expand(folder, deeper, whole)
+    entries = [info for info in folder.entries() if not is_hidden(info.base_name)]
+    is_run = any(info.base_name == RECORD_FILE for info in entries) and run_record(folder) is not None
+    exact = [info for info in entries if info.base_name == pattern]
+    for info in exact or (info for info in entries if fnmatchcase(info.base_name, pattern)):
+        is_wanted = not is_run or (not info.is_file and info.base_name in whole)
+        if not deeper:
+            yield info, is_wanted
+        elif not info.is_file:
+            below = _expand(folder.at(info.path), patterns if pattern == "**" else deeper, whole)
+            yield from ((match, is_wanted and is_wanted_below) for match, is_wanted_below in below)
 
 
 def _partner(source: Source) -> Location | None:
-    mine = _MULTINEWS_ROLE.fullmatch(source.location.name)
-    assert mine is not None
+    """The references beside a Multi-News source file, whether or not the user named them."""
+    if source.format != "multinews":
+        return None
     folder = source.location.parent
-    candidates = {
-        match["rest"]: info.base_name
-        for info in folder.entries()
-        if _format_of(info.base_name) == "references"
-        and (match := _MULTINEWS_ROLE.fullmatch(info.base_name))
-        and match["stem"] == mine["stem"]
-    }
-    # The same processing if there is such a file, or else the least processed.
-    name = candidates.get(mine["rest"]) or min(candidates.values(), key=len, default=None)
+    name = references_of(source.location.name, (info.base_name for info in folder.entries()))
     return folder / name if name else None

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from mdsum_udfs.core.errors import UsageError
-from mdsum_udfs.readers.source import Entry, Source, lines_of, open_text
+from mdsum_udfs.readers.source import Entry, Source, check_decoded, lines_of, open_text
 
 _SEPARATOR = re.compile(r"\|{5}|story_separator_special_tag")
 
@@ -42,10 +42,10 @@ def read_multinews(source: Source) -> Iterator[Entry]:
                     f"{source.name} and {source.partner.name} must match line by line, "
                     f"but {shorter.name} ends after line {number - 1}"
                 )
-            if source.owns(number):
-                yield Entry(number, (cluster, reference), _parse)
+            yield Entry(number, (cluster, reference), _parse)
 
 
 def _parse(lines: tuple[str, str | None]) -> Mapping[str, Any]:
     cluster, reference = lines
+    check_decoded(cluster + (reference or ""))
     return {"documents": split_documents(cluster), "summary": reference and restore_lines(reference)}

@@ -1,129 +1,238 @@
 """From a row with whatever columns its maker chose, to a cluster or an article."""
 
-import functools
+import html
 import re
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from mdsum_udfs.core.cluster import document_id
+from mdsum_udfs.core.extra import Shape, pack, unpack
+from mdsum_udfs.core.languages import language_code, named_language
 from mdsum_udfs.readers import multinews
-from mdsum_udfs.readers.source import BadRecordError, column_key
-from mdsum_udfs.readers.values import as_date, as_label, as_list, as_text, as_texts, is_missing
+from mdsum_udfs.readers.columns import Cells, Columns
+from mdsum_udfs.readers.dates import Dated, as_date, names_no_date
+from mdsum_udfs.readers.markup import plain_text
+from mdsum_udfs.readers.source import BadRecordError
+from mdsum_udfs.readers.values import as_label, as_list, as_text, as_texts, is_filled, whole_characters
 from mdsum_udfs.settings import Settings
+from mdsum_udfs.text.language_guess import identify_language
 
 MAX_DOCUMENT_CHARACTERS = 10_000_000
-
-# For each field, the option that names its column, and the names that it is otherwise known by, likeliest first.
-_COLUMNS = {
-    "cluster_id": ("id_column", ("cluster_id", "story_id", "cluster")),
-    "documents": ("documents_column", ("documents", "document")),
-    "summaries": ("summary_column", ("summaries", "summary", "references", "reference")),
-    "text": ("text_column", ("text", "maintext", "body", "content", "article")),
-    "doc_id": ("doc_id_column", ("doc_id", "document_id", "article_id", "id")),
-    "title": ("title_column", ("title", "headline")),
-    "date": ("date_column", ("date", "date_publish", "published", "published_at", "publish_date")),
-    "url": ("url_column", ("url",)),
-    "source": ("source_column", ("source", "source_domain", "outlet")),
-    "outlets": (None, ("outlets",)),
-    "query": (None, ("query", "questions", "question")),
-    "language": (None, ("language", "lang")),
-    "split": (None, ("split",)),
-}
-_SPLIT_IN_NAME = re.compile(r"(?<![a-z])(train|val(?:id(?:ation)?)?|dev|test)(?![a-z])")
-_key = functools.lru_cache(1024)(column_key)
+# A cluster's own columns go to each of its articles. Past this many characters in all, only to the first.
+_MOST_COPIED_CHARACTERS = 10_000_000
+# News APIs cut a text short, and say by how much.
+_CUT_MARK = re.compile(r"\s?\[\+?\d+ chars\]$")
+_ENTITY = re.compile(r"&#?\w+;")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_NO_LANGUAGE = {"und", "unknown", "none", "null", "n/a", "na", "nan", "-"}
 
 
 class RecordReader:
-    """Gives rows of `kind` (cluster or article) and the columns of a clusters table; an article is one document."""
+    """Gives rows of `kind` (cluster or article) and the columns of a clusters table; an article is one document.
 
-    def __init__(self, settings: Settings) -> None:
-        self.named = {option: name for option, _ in _COLUMNS.values() if option and (name := getattr(settings, option))}
-        taken = set(map(column_key, self.named.values()))
-        # A reader of pages or archives makes up its own columns, so the usual names still count after a named one.
-        self._keys = {
-            field: [key for key in map(column_key, names) if key not in taken] for field, (_, names) in _COLUMNS.items()
+    A value that cannot be read leaves its field empty, stays among the other columns, and is listed under `unread`.
+    """
+
+    def __init__(self, settings: Settings, *, has_markup: bool = True) -> None:
+        self.columns = Columns(settings)
+        self.on_row: Callable[[Cells], None] | None = None  # shown each row once its columns are taken
+        self._has_markup = has_markup
+        self._usual_language = settings.language and language_code(settings.language)
+        self._unread: list[tuple[str, str]] = []
+
+    def read(self, row: Mapping[str, Any], own_id: str, split: str | None, day_first: bool | None) -> dict[str, Any]:
+        """`own_id` and `split` stand in for those that the row lacks."""
+        cells, self._unread = self.columns.cells(row), []
+        shapes = getattr(row, "shapes", {})
+        is_cluster = self._is_cluster(cells)
+        cluster_id = self._first(cells, "cluster_id", as_label)
+        record: dict[str, Any] = {
+            "kind": "cluster" if is_cluster else "article",
+            "summaries": [],
+            "split": split or None,
         }
-        for field, (option, _) in _COLUMNS.items():
-            if option in self.named:
-                self._keys[field].insert(0, column_key(self.named[option]))
-        self.columns = frozenset(key for keys in self._keys.values() for key in keys)
-
-    def read(self, row: Mapping[str, Any], own_id: str, file: str, day_first: bool | None) -> dict[str, Any]:
-        """`own_id` stands in for an id that the row lacks."""
-        cells = _by_key(row)
-        cluster_id = as_label(self._cell(cells, "cluster_id"), "the cluster id")
-        if self._has(cells, "documents") and not ("text_column" in self.named and self._has(cells, "text")):
-            kind = "cluster"
-            cluster_id = cluster_id or as_label(cells.get("id"), "id") or own_id
-            documents = self._documents(self._cell(cells, "documents"), cluster_id, day_first)
-        elif self._has(cells, "text"):
-            kind, documents = "article", [self._document(cells, own_id, day_first)]
+        record["language"] = self._language(cells)
+        # An article with no cluster has nowhere to hold these, so there they stay among its other columns.
+        if is_cluster or cluster_id:
+            record["summaries"] = self._first(cells, "summaries", as_texts) or []
+            record["query"] = "\n".join(self._first(cells, "query", as_texts) or ()) or None
+            record["split"] = self._first(cells, "split", as_label) or record["split"]
+        if is_cluster:
+            cluster_id = cluster_id or self._first(cells, "id", as_label) or own_id
+            documents = self._documents(cells, shapes, cluster_id, day_first)
+            record["language"] = record["language"] or self._usual_language or main_language(documents)
+            for document in documents:
+                document["language"] = document["language"] or record["language"]
         else:
-            found = ", ".join(map(str, row))[:200] or "none"
-            raise BadRecordError(
-                f"no documents or text column (found: {found}); name one with --documents-column or --text-column"
-            )
-        split = _SPLIT_IN_NAME.findall(file.lower())
-        return {
-            "kind": kind,
-            "cluster_id": cluster_id,
-            "documents": documents,
-            "summaries": as_texts(self._cell(cells, "summaries"), "a summary"),
-            "query": "\n".join(as_texts(self._cell(cells, "query"), "query")) or None,
-            "language": as_label(self._cell(cells, "language"), "language"),
-            "split": as_label(self._cell(cells, "split"), "split") or (split[-1] if split else None),
-        }
+            documents = [self._document(cells, own_id, record["language"], day_first)]
+            documents[0]["extra"] = self._extra(cells, shapes, {})
+        return record | {"cluster_id": cluster_id, "documents": documents, "unread": self._unread}
 
     def dates(self, row: Mapping[str, Any]) -> Iterator[Any]:
-        cells = _by_key(row)
-        yield self._cell(cells, "date")
-        for document in as_list(self._cell(cells, "documents")) or ():
-            if isinstance(document, Mapping):
-                yield self._cell(_by_key(document), "date")
+        cells = self.columns.cells(row)
+        documents = (item for item in as_list(cells.take("documents")) or () if isinstance(item, Mapping))
+        for each in (cells, *map(self.columns.cells, documents)):
+            yield from map(each.take, ("date", "updated"))
 
-    def _documents(self, cell: Any, cluster_id: str, day_first: bool | None) -> list[dict[str, Any]]:
-        if is_missing(cell):
+    def _is_cluster(self, cells: Cells) -> bool:
+        if not cells.has("text"):
+            if not cells.has("documents"):
+                found = ", ".join(map(str, cells.row))[:200] or "none"
+                raise BadRecordError(
+                    f"no documents or text column (found: {found}); name one with --documents-column or --text-column"
+                )
+            return True
+        if self.columns.is_named("documents") and cells.has("documents"):
+            return not self.columns.is_named("text") or any(as_list(cell) for _, cell in cells.all("documents"))
+        # Beside a text, `articles` is a count or a list of related links.
+        filled = (path for path, cell in cells.all("documents") if is_filled(cell) and path[-1].lower() != "articles")
+        return not self.columns.is_named("text") and any(filled)
+
+    def _documents(
+        self, cells: Cells, shapes: Mapping[str, Shape], cluster_id: str, day_first: bool | None
+    ) -> list[dict[str, Any]]:
+        path, cell = next(cells.filled("documents"), None) or next(cells.all("documents"))
+        if not is_filled(cell) and not isinstance(cell, str):
             raise BadRecordError("documents is null")
+        cells.taken[path] = "documents"
         items = as_list(cell)
+        if items is None:
+            items = list(multinews.split_documents(as_text(cell, "documents")))
+        declared: Any = shapes.get(path[0])
+        own_shapes = declared[0] if isinstance(declared, list) and isinstance(declared[0], dict) else {}
+        shared = self._rest(cells)
+        packed = _packed(shared, shapes)
         documents: dict[str, dict[str, Any]] = {}
-        for position, item in enumerate(
-            multinews.split_documents(as_text(cell, "documents")) if items is None else items
-        ):
-            cells = _by_key(item) if isinstance(item, Mapping) else {"text": item}
-            if not self._has(cells, "text"):
-                raise BadRecordError(f"document {position} has no text field; name one with --text-column")
-            document = self._document(cells, document_id(cluster_id, position), day_first)
+        for position, item in enumerate(items):
+            own_id = document_id(cluster_id, position)
+            if position == 1 and len(packed or "") * len(items) > _MOST_COPIED_CHARACTERS:
+                shared, packed = {}, None
+            if isinstance(item, Mapping):
+                inner = self.columns.cells(item)
+                if not inner.has("text"):
+                    raise BadRecordError(f"document {position} has no text field; name one with --text-column")
+                document = self._document(inner, own_id, self._language(inner), day_first)
+                document["extra"] = self._extra(inner, {**shapes, **own_shapes}, shared)
+            else:
+                text = self._text(item, self._has_markup)
+                language = self._usual_language or identify_language([text])
+                document = {"doc_id": own_id, "text": text, "language": language, "extra": packed}
             # A sentence names its source by this id, so it must be the only one in its cluster.
             while document["doc_id"] in documents:
                 document["doc_id"] += f"#{position}"
             documents[document["doc_id"]] = document
         return list(documents.values())
 
-    def _document(self, cells: Mapping[str, Any], own_id: str, day_first: bool | None) -> dict[str, Any]:
-        text = as_text(self._cell(cells, "text"), "a document")
+    def _document(self, cells: Cells, own_id: str, language: str | None, day_first: bool | None) -> dict[str, Any]:
+        # Text that mdsum wrote is plain already, and summaries count characters in it.
+        is_own = _is_own(cells.row)
+        has_markup = self._has_markup and not is_own
+        document = {name: self._first(cells, name, as_label) for name in ("doc_id", "title", "url", "source")}
+        document["doc_id"] = document["doc_id"] or own_id
+        document["text"] = text = self._text(cells.take("text"), has_markup)
+        if has_markup and (title := document["title"]):
+            document["title"] = _ENTITY.sub(lambda entity: html.unescape(entity[0]), plain_text(title))
+        dated, updated = (
+            self._first(cells, name, lambda value, _: as_date(value, day_first), is_blank=names_no_date)
+            for name in ("date", "updated")
+        )
+        document["date"], document["local_day"] = dated or updated or (None, None)
+        document["updated"] = updated and updated.date
+        if is_own:
+            cells.taken[("local_day",)] = "local_day"
+            if _DAY.fullmatch(day := str(cells.row["local_day"])):
+                document["local_day"] = day
+        for path, outlets in cells.filled("outlets"):
+            if re.fullmatch(r"[0-9]{1,9}", str(outlets)):
+                document["outlets"], cells.taken[path] = int(outlets), "outlets"
+        headed = f"{document['title']}\n{text}" if document["title"] else text
+        return document | {"language": language or self._usual_language or identify_language([headed])}
+
+    def _text(self, cell: Any, has_markup: bool) -> str:
+        text = as_text(cell, "a document")
         if len(text) > MAX_DOCUMENT_CHARACTERS:
             raise BadRecordError(f"a document is longer than the limit of {MAX_DOCUMENT_CHARACTERS:,} characters")
-        document: dict[str, Any] = {"doc_id": own_id, "text": text}
-        if len(cells) > 1:
-            labels = {name: as_label(self._cell(cells, name), name) for name in ("doc_id", "title", "url", "source")}
-            document |= {name: label for name, label in labels.items() if label}
-            document["date"] = as_date(self._cell(cells, "date"), day_first)
-            document["local_day"] = document["date"] and document["date"][:10]
-            outlets = str(self._cell(cells, "outlets"))
-            document["outlets"] = int(outlets) if re.fullmatch(r"[0-9]{1,9}", outlets) else None
-        return document
+        if not has_markup:
+            return text
+        return plain_text(_CUT_MARK.sub("", text) if text.endswith(" chars]") else text)
 
-    def _has(self, cells: Mapping[str, Any], field: str) -> bool:
-        return any(key in cells for key in self._keys[field])
+    def _language(self, cells: Cells) -> str | None:
+        return self._first(
+            cells,
+            "language",
+            lambda value, name: named_language(as_label(value, name)),
+            is_blank=lambda value: str(value).lower() in _NO_LANGUAGE,
+        )
 
-    def _cell(self, cells: Mapping[str, Any], field: str) -> Any:
-        keys = self._keys[field]
-        if _COLUMNS[field][0] in self.named and keys[0] in cells:
-            keys = keys[:1]
-        value = next((cells[key] for key in keys if not is_missing(cells.get(key))), None)
-        # News APIs give an outlet as a record.
-        return value.get("name") if field == "source" and isinstance(value, Mapping) else value
+    def _first(
+        self,
+        cells: Cells,
+        field: str,
+        convert: Callable[[Any, str], Any],
+        *,
+        is_blank: Callable[[Any], bool] | None = None,
+    ) -> Any:
+        """The first of the field's columns that can be read."""
+        failed = []
+        for path, value in cells.filled(field):
+            if is_blank and is_blank(value):
+                cells.taken[path] = None
+                continue
+            try:
+                result = convert(value, field)
+            except BadRecordError:
+                result = None
+            if result is None:
+                failed.append(value)
+            elif isinstance(result, Dated) and result.date is None:
+                self._unread.append(("time zone", _shown(value)))
+                return result
+            else:
+                cells.taken[path] = field
+                return result
+        if failed:
+            self._unread.append((field, _shown(failed[0])))
+        return None
+
+    def _extra(self, cells: Cells, shapes: Mapping[str, Shape], shared: Mapping[str, Any]) -> str | None:
+        columns: dict[str, Any] = {}
+        types: dict[str, Shape] = {}
+        if _is_own(cells.row) and "extra" in cells.row:
+            cells.taken[("extra",)] = "extra"
+            columns, types = unpack(cells.row["extra"])
+        return _packed({**shared, **columns, **self._rest(cells)}, {**shapes, **types})
+
+    def _rest(self, cells: Cells) -> dict[str, Any]:
+        if self.on_row:
+            self.on_row(cells)
+        return cells.rest()
 
 
-def _by_key(row: Mapping[str, Any]) -> dict[str, Any]:
-    return {_key(name): value for name, value in row.items()}
+def main_language(documents: Iterable[Mapping[str, Any]]) -> str | None:
+    """The language of more than half of the articles whose language is known."""
+    counts = Counter(filter(None, (document["language"] for document in documents)))
+    return next((code for code, count in counts.items() if 2 * count > counts.total()), None)
+
+
+def _is_own(row: Mapping[str, Any]) -> bool:
+    return "local_day" in row and "outlets" in row
+
+
+def _packed(columns: Mapping[str, Any], shapes: Mapping[str, Shape]) -> str | None:
+    try:
+        return pack(columns, shapes)
+    except UnicodeEncodeError:
+        return pack(_mended(columns), shapes)
+
+
+def _mended(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {whole_characters(name): _mended(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_mended, value))
+    return whole_characters(value) if isinstance(value, str) else value
+
+
+def _shown(value: Any) -> str:
+    return whole_characters(str(value)[:80])
