@@ -53,8 +53,10 @@ def _run(argv: list[str]) -> int:
     command.add_arguments(parser)
     add_setting_flags(parser, command.SECTIONS)
     arguments = parser.parse_args(rest)
-    with showing_messages():
-        return command.main(arguments, settings_from(arguments)) or 0
+    with showing_messages() as messages:
+        status = command.main(arguments, settings_from(arguments))
+    # A job that lost something writes what it has, and logs an error.
+    return status or int(messages.has_errors)
 
 
 def _explain(error: Exception) -> tuple[int, str]:

@@ -1,6 +1,7 @@
 """A job as a command runs it: with a report and a closing table once it has succeeded."""
 
 import contextlib
+import logging
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from mdsum_spark.runs.folder import REPORT_FILE, RunFolder
 from mdsum_spark.runs.job import Job, running_job
 from mdsum_udfs.settings import Settings
 
+_log = logging.getLogger(__name__)
 # A few odd stories are to be expected in any archive. More than this share is a fault of the run.
 _MOST_FAILED_SHARE = 0.01
 
@@ -24,7 +26,9 @@ def open_job(arguments: Namespace, settings: Settings, **needs: Any) -> Iterator
 
     run = RunFolder(job.output)
     (job.output / REPORT_FILE).write_bytes(render_report(run).encode())
-    print(closing_table(run))
+    print(closing_table(run), flush=True)
+    if job.losses:
+        _log.error("nothing could be read of %s of the inputs; rejected/ gives the causes", f"{len(job.losses):,}")
 
 
 def failure_status(failed: int, total: int, what: str, table: str) -> int:

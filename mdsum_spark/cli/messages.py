@@ -23,14 +23,14 @@ _SECONDS_BETWEEN_LINES = 30
 
 
 @contextlib.contextmanager
-def showing_messages() -> Iterator[None]:
-    logger, handler = logging.getLogger("mdsum_spark"), _Handler()
+def showing_messages() -> Iterator["Messages"]:
+    logger, handler = logging.getLogger("mdsum_spark"), Messages()
     before = logger.level, logger.propagate
     logger.setLevel(logging.DEBUG)
     logger.propagate = False
     logger.addHandler(handler)
     try:
-        yield
+        yield handler
     finally:
         handler.show(None)
         logger.removeHandler(handler)
@@ -38,16 +38,20 @@ def showing_messages() -> Iterator[None]:
         logger.propagate = before[1]
 
 
-class _Handler(logging.Handler):
+class Messages(logging.Handler):
     def __init__(self) -> None:
         super().__init__()
         self._console = Console(stderr=True, force_terminal=sys.stderr.isatty(), force_jupyter=False)
+        self.has_errors = False
         self._live: Live | None = None
         self._line_due: float = _SECONDS_BETWEEN_LINES
 
     def emit(self, record: logging.LogRecord) -> None:
         if hasattr(record, "status"):
             self.show(record.status)
+        elif record.levelno >= logging.ERROR:
+            self.has_errors = True
+            self._say(f"mdsum: {record.getMessage()}")
         else:
             self._say(record.getMessage())
 

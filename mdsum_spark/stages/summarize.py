@@ -64,12 +64,12 @@ def with_removed(summaries: DataFrame, clusters: DataFrame, removed: DataFrame |
         "cluster_id",
         F.when(F.col("failure").isNull(), "removed").otherwise("failed").alias("status"),
         F.lit("").alias("summary"),
-        F.array().cast(SUMMARIES["sentences"].dataType).alias("sentences"),
+        *(F.array().cast(SUMMARIES[name].dataType).alias(name) for name in ("sentences", "left_out")),
         F.coalesce("failure", F.lit("refinement left too few documents")).alias("note"),
         F.col("summaries").alias("references"),
         "language",
     )
-    return summaries.unionByName(rows)
+    return summaries.unionByName(rows, allowMissingColumns=True)
 
 
 def _summarize_batches(batches: Iterator[pd.DataFrame], settings: Settings) -> Iterator[pd.DataFrame]:
