@@ -12,6 +12,7 @@ from mdsum_udfs.settings.option import Option, Section
 
 # Keeps settings apart from a command's own arguments.
 _PREFIX = "setting:"
+_REPEATABLE = ("rule",)
 
 
 def add_setting_flags(parser: argparse.ArgumentParser, sections: Sequence[type[Section]]) -> None:
@@ -46,9 +47,10 @@ def read_config(path: str) -> dict[str, Any]:
 
 def _add(parser: Any, name: str, description: str) -> None:
     is_switch = bool in (type_of(name), *get_args(type_of(name)))
-    shape = {"action": argparse.BooleanOptionalAction} if is_switch else {"metavar": _value_name(name)}
-    if name == "rule":
-        shape["action"] = "append"
+    action = "append" if name in _REPEATABLE else "store"
+    shape = (
+        {"action": argparse.BooleanOptionalAction} if is_switch else {"action": action, "metavar": _value_name(name)}
+    )
     parser.add_argument(
         flag(name), dest=_PREFIX + name, default=argparse.SUPPRESS, help=description.replace("%", "%%"), **shape
     )

@@ -59,7 +59,7 @@ def overview() -> str:
 
 
 class _HelpAll(argparse.Action):
-    def __call__(self, parser: Any, *_: Any) -> None:  # type: ignore[override]
+    def __call__(self, parser: Any, *_: Any) -> None:
         parser.everyday = None
         parser.print_help()
         parser.exit()

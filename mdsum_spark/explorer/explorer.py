@@ -10,7 +10,7 @@ import msgspec
 from mdsum_spark.explorer.index import StoryIndex
 from mdsum_spark.report.reasons import explain
 from mdsum_spark.runs.folder import RunFolder
-from mdsum_udfs.core.cluster import Cluster
+from mdsum_udfs.core.cluster import Cluster, Document
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.methods import METHODS
 from mdsum_udfs.methods.prepare import prepare
@@ -74,7 +74,7 @@ class Explorer:
         rows = self.index.rows(cluster_id)
         cluster = _cluster(cluster_id, rows)
         removed = sorted(rows["removed"], key=lambda row: row["position"])
-        removed += [row | {"reason": "cut"} for row in rows["cut"]]
+        removed += [row | {"reason": "cut", "note": row.get("reason")} for row in rows["cut"]]
         stored = rows["summary"][0] if rows["summary"] else {"status": "this run made no summaries", "sentences": []}
         return {
             "id": cluster_id,
@@ -125,6 +125,9 @@ class Explorer:
             "status": summary["status"],
             "note": summary.get("note"),
             "words": count_words(text),
+            "left_out": [
+                _left_out(row, cluster.documents[places[row["doc_id"]]]) for row in summary.get("left_out") or ()
+            ],
             "sentences": [
                 sentence | {"type": types.get((sentence["place"], sentence["end"]))} for sentence in sentences
             ],
@@ -139,6 +142,17 @@ class Explorer:
         ends = {(sentence.document, sentence.end): index for index, sentence in enumerate(prepared.sentences)}
         indices = {end: index for end, index in ends.items() if end in cited}
         return dict(zip(indices, classify(prepared, indices.values()), strict=True))
+
+
+def _left_out(row: Mapping[str, Any], document: Document) -> dict[str, Any]:
+    """In the shape of a removal."""
+    return {
+        "doc_id": row["doc_id"],
+        "reason": row["reason"],
+        "text": row["text"] or document.text,
+        "note": row["in_favour_of"] and f"in favour of {row['in_favour_of']}",
+        "why": f"{explain(row['reason'])} It was kept in the corpus, and left out of the summary.",
+    }
 
 
 def _cluster(cluster_id: str, rows: Mapping[str, list[dict[str, Any]]]) -> Cluster:

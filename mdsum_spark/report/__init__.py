@@ -20,6 +20,7 @@ def render_report(run: RunFolder) -> str:
         record=run.record,
         metrics=run.metrics or {},
         flow=figures.flow(run.record["counts"]),
+        other_counts=figures.other_counts(run.record["counts"]),
         scores=figures.scores(run.metrics or {}),
         settings=figures.changed_settings(run.record["settings"]),
         removals=removals,

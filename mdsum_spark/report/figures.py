@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from mdsum_udfs.settings import Settings, flag
 
 _MOST_KINDS = 30
+_SHOWN_ELSEWHERE = {"clusters", "loose_articles", "documents", "rejected", "kept", "removed", "summaries", "scored"}
 _SCORE_NAMES = {
     "coverage": "Coverage",
     "precision": "Precision",
@@ -41,15 +42,26 @@ class Score(NamedTuple):
 def flow(counts: Mapping[str, Any]) -> list[Step]:
     steps = []
     if "documents" in counts:
-        steps.append(Step("Read", "items", counts["documents"], "documents", {"rejected": counts.get("rejected", 0)}))
+        steps.append(Step("Read", "items", counts["documents"], "articles", {"rejected": counts.get("rejected", 0)}))
     if counts.get("loose_articles") and counts.get("clusters"):
         steps.append(Step("Group", "loose articles", counts["loose_articles"], "put into stories", {}))
     if "kept" in counts:
-        steps.append(Step("Refine", "documents", counts["kept"], "kept", {"removed": sum(counts["removed"].values())}))
+        steps.append(Step("Refine", "articles", counts["kept"], "kept", {"removed": sum(counts["removed"].values())}))
     if "summaries" in counts:
         statuses = dict(counts["summaries"])
         steps.append(Step("Summarize", "stories", statuses.pop("ok", 0), "summarized", statuses))
     return steps
+
+
+def other_counts(counts: Mapping[str, Any]) -> dict[str, str]:
+    """Those that no other part of the report shows, such as unreadable dates."""
+    return {
+        name.replace("_", " "): ", ".join(f"{size:,} {part}" for part, size in commonest(count).items())
+        if isinstance(count, Mapping)
+        else f"{count:,}"
+        for name, count in counts.items()
+        if count and name not in _SHOWN_ELSEWHERE and not name.startswith(("empty_", "missing_"))
+    }
 
 
 def scores(metrics: Mapping[str, Any]) -> list[Score]:

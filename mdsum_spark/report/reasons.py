@@ -12,7 +12,7 @@ REASONS = {
     "denied": "The boilerplate table denies it.",
     "template": "Pages in unrelated stories share its wording.",
     "page_notice": "It is a notice from a web site, and no article.",
-    "single_sentence": "It is a stray line, or a headline that its story repeats. The paper's rules take any lone sentence.",
+    "single_sentence": "It is a stray line or a headline that its story repeats; by the paper's rules, one sentence.",
     "off_topic": "It has little in common with the rest of its story.",
     "identical_pair": "The story's two articles mean the same.",
     "dissimilar_pair": "The story's two articles have little in common.",

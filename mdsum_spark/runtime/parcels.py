@@ -82,7 +82,7 @@ def _pickle(function: Callable[..., Any]) -> tuple[bytes, list[Module]]:
     return stream.getvalue(), own_modules(pickler.modules)
 
 
-class _Pickler(cloudpickle.Pickler):  # type: ignore[name-defined,misc]
+class _Pickler(cloudpickle.Pickler):
     """Notes the modules that a function refers to."""
 
     def __init__(self, stream: io.BytesIO) -> None:

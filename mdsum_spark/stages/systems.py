@@ -22,7 +22,7 @@ _ROWS = struct(
     language=StringType(),
     is_removed=BooleanType(),
 )
-_PLACES = struct(cluster_id=StringType(), file=LongType(), row=LongType())
+_PLACES = struct(cluster_id=StringType(), source=LongType(), file=StringType(), row=LongType())
 # A system that lacks more than this share of the ids is a wrong file, and not one that skipped some stories.
 _MOST_MISSING_SHARE = 0.5
 
@@ -87,7 +87,7 @@ def _against(system: _Table, wanted: DataFrame) -> DataFrame:
 def _story_order(spark: SparkSession, run_input: RunInput, store: Store) -> _Table:
     """The stories of a run, numbered as its input holds them. The run's own tables are in no order."""
     places = map_sources(spark, run_input.sources, run_input.read, _PLACES, run_input.settings)
-    first = places.groupBy("cluster_id").agg(F.min(F.struct("file", "row")).alias("place"))
+    first = places.groupBy("cluster_id").agg(F.min(F.struct("source", "file", "row")).alias("place"))
     numbered = first.select("cluster_id", F.row_number().over(Window.orderBy("place")).cast("long").alias("row"))
     return _Table(Input(run_input.name, [], "cluster_id", None, ()), store.keep("order", numbered))
 

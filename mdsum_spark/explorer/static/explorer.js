@@ -56,9 +56,6 @@ async function openStory() {
   byId("headline").textContent = story.headline;
   byId("facts").textContent = dotted(story.id, counted(story.documents.length, "article"));
   byId("kept-tab").textContent = `Sources ${story.documents.length}`;
-  const cuts = story.removed.filter((row) => row.reason === "cut").length;
-  byId("removed-tab").textContent = dotted(`Removed ${story.removed.length - cuts}`, cuts && counted(cuts, "cut"));
-  fill("removed", story.removed.map(removedArticle), "Nothing was removed from this story.");
   byId("references").hidden = !story.references.length;
   byId("references").lastElementChild.replaceChildren(...story.references.map((text) => paragraph(text)));
   byId("story").hidden = byId("sources").hidden = false;
@@ -96,6 +93,14 @@ function showSummary(summary) {
   byId("summary").replaceChildren(...sentences.map(summaryLine));
   const articles = story.documents.map((article, place) => keptArticle(article, place, sentences));
   fill("kept", articles, "Every article of this story was removed.");
+  showRemoved(summary.left_out);
+}
+
+function showRemoved(leftOut) {
+  const cuts = story.removed.filter((row) => row.reason === "cut").length;
+  const others = [cuts && counted(cuts, "cut"), leftOut.length && `${leftOut.length} left out`];
+  byId("removed-tab").textContent = dotted(`Removed ${story.removed.length - cuts}`, ...others);
+  fill("removed", [...story.removed, ...leftOut].map(removedArticle), "Nothing was removed from this story.");
 }
 
 async function summarize() {

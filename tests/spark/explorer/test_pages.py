@@ -145,6 +145,20 @@ def test_users_text_stays_text_and_offsets_count_code_points(page, server):
     assert page.locator("img").count() == 0
 
 
+def test_new_text_and_what_a_summary_left_out_are_shown(page, server, monkeypatch):
+    rows = server.explorer.index.rows("tei")
+    (summary,) = rows["summary"]
+    summary["summary"] = f"New words.\n{summary['summary']}"
+    summary["sentences"].insert(0, {"doc_id": None, "start": None, "end": None})
+    summary["left_out"] = [{"doc_id": "tei/0", "reason": "superseded", "in_favour_of": "tei/9", "text": "Old words."}]
+    monkeypatch.setattr(server.explorer.index, "rows", lambda _: rows)
+    page.goto(server.url + "#tei")
+    expect(page.locator("#summary .number")).to_have_text(["new", *["1"] * (len(summary["sentences"]) - 1)])
+    expect(page.locator("mark")).to_have_count(len(summary["sentences"]) - 1)
+    page.get_by_role("button", name="1 left out").click()
+    expect(page.locator("#removed article")).to_contain_text("in favour of tei/9")
+
+
 def test_a_story_that_is_not_there_is_named(page, server):
     page.goto(server.url + "#nothing")
     expect(page.get_by_role("alert")).to_have_text("this run has no story 'nothing'")
@@ -192,6 +206,8 @@ def test_the_same_choices_give_the_runs_own_summary(server):
         ("/api/summary", {"id": "tei", "method": "lead"}, {}, 200),
         ("/api/summary", {"id": "tei", "method": "lead"}, {"Origin": "https://news.example"}, 403),
         ("/api/summary", {"id": "tei", "method": "lead", "encoder": "some/model"}, {}, 400),
+        ("/api/summary", {"id": "tei", "method": "examples.plugins:openings"}, {}, 400),
+        ("/api/summary", {"id": "tei", "method": "lead", "rule": "examples.plugins:no_sport"}, {}, 400),
         ("/api/summary", {"id": "tei", "method": "lead", "limit": 0}, {}, 400),
         ("/api/summary", {"id": "tei", "method": "lead"}, {"Content-Length": "9999999"}, 400),
         ("/api/stories?page=-1", None, {}, 400),

@@ -2,7 +2,6 @@
 
 import abc
 import contextlib
-import functools
 import importlib
 import os
 import re
@@ -64,7 +63,9 @@ def load(code: UserCode) -> Callable[..., Any]:
             sys.path.insert(0, os.getcwd())
     with loading(code):
         found = importlib.import_module(module)
-    function: Any = functools.reduce(lambda owner, name: getattr(owner, name, None), attributes.split("."), found)
+    function: Any = found
+    for attribute in attributes.split("."):
+        function = getattr(function, attribute, None)
     if not callable(function):
         raise UserCodeError(f"{code} cannot be imported: {found.__file__ or module} has no function {attributes!r}")
     return function

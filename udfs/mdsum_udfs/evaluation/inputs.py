@@ -76,11 +76,11 @@ class RunInput:
     settings: Settings
 
     def read(self, source: Source, settings: Settings) -> Iterator[dict[str, Any]]:
-        """Where each story stands."""
-        file = [each.location.uri for each in self.sources].index(source.location.uri)
+        """Where each story stands. A source that is an archive holds several files."""
+        place = [each.location.uri for each in self.sources].index(source.location.uri)
         for record in read_records(source, settings):
-            if record["kind"] != "rejected" and record.get("cluster_id"):
-                yield {"cluster_id": record["cluster_id"], "file": file, "row": record["row"]}
+            if record["kind"] in ("cluster", "article") and record["cluster_id"]:
+                yield {"source": place} | {name: record[name] for name in ("cluster_id", "file", "row")}
 
 
 def open_predictions(path: str, settings: Settings, *, has_references: bool) -> Input:
