@@ -145,7 +145,7 @@ def _as_source(member: _Member, archive: _Archive, outer: Source) -> Source:
 
     content = functools.cache(lambda: member.open().read())
     kind = format_of(member.path)
-    has_clusters = kind in ONE_ARTICLE and "/" in member.path
+    has_clusters = kind in (*ONE_ARTICLE, *ARCHIVES) and "/" in member.path
     folder = posixpath.dirname(member.path.removeprefix(archive.top_folder) if has_clusters else member.path)
     partner = archive.references.get(member.path) if kind == "multinews" else None
     return replace(

@@ -26,11 +26,17 @@ def read_arrow(source: Source) -> Iterator[Entry]:
             batches = map(reader.get_batch, range(reader.num_record_batches))
         else:
             batches = pa.ipc.open_stream(file)
-        for number, row in enumerate(typed_rows(batches), 1):
-            yield Entry(number, row, as_it_is)
+        for number, row in enumerate(typed_rows(map(_checked, batches)), 1):
+            yield Entry(number, row, _as_it_is)
 
 
-def as_it_is(row: TypedRow) -> TypedRow:
+def _checked(batch: pa.RecordBatch) -> pa.RecordBatch:
+    """Arrow trusts the offsets in a file, and a damaged one would crash the process."""
+    batch.validate(full=True)
+    return batch
+
+
+def _as_it_is(row: TypedRow) -> TypedRow:
     return row
 
 

@@ -48,7 +48,8 @@ _COLUMNS = {
 }
 _OF_AN_ARTICLE = ("text", "doc_id", "title", "date", "updated", "url", "source", "language")
 # Records that hold an article's fields in the Guardian's API, Webz, Elasticsearch and datatrove.
-_ENVELOPES = ("fields", "thread", "_source", "meta", "metadata")
+_METADATA = ("thread", "meta", "metadata")
+_ENVELOPES = ("fields", "_source", *_METADATA)
 _LAYOUTS_REMEMBERED = 256
 
 
@@ -89,7 +90,8 @@ class Columns:
             # A reader of pages or feeds makes up its own columns, so the usual names count where a named one is absent.
             named = paths_named(self._given[field], paths)[:1] if field in self._given else []
             indexes = (by_key, inner) if field in _OF_AN_ARTICLE else (by_key,)
-            layout[field] = named or [path for index in indexes for key in keys for path in index.get(key, ())]
+            found = [path for index in indexes for key in keys for path in index.get(key, ())]
+            layout[field] = named or [path for path in found if field != "text" or path[0] not in _METADATA]
         return layout
 
 

@@ -16,6 +16,10 @@ _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 # Programs write the years 1 and 9999 where they have no date.
 _YEARS = range(1500, 2500)
 _LONGEST = 120
+# With no time of day, a zone says nothing.
+_DAY_IN_A_ZONE = re.compile(
+    r"([^:]*[ /.-]\d{4}|\d{4}-\d\d-\d\d)(?: [A-Z]{1,3}T| ?(?:GMT|UTC|Z)(?:[-+][\d:]+)?|[-+]\d\d:\d\d)"
+)
 _LABEL = re.compile(r"(?i)^(?:(?:first|last) )?(?:published|updated|posted)(?: on| at)?:? |[|·•]| [-–—] ")
 # The months of German, French, Spanish, Italian, Portuguese and Dutch, as Nexis and Factiva export them.
 _MONTHS = {
@@ -79,6 +83,7 @@ def _moment(value: Any, day_first: bool | None) -> tuple[datetime, bool]:
         raise ValueError("too long for a date")
     if number := re.fullmatch(r"(?:/Date\()?([0-9]+)(\.[0-9]+)?(?:(?:[-+]\d{4})?\)/)?", text):
         return _from_number(number[1], float(number[2] or 0)), True
+    text = day[1] if (day := _DAY_IN_A_ZONE.fullmatch(text)) else text
     try:
         return datetime.fromisoformat(text), True
     except ValueError:

@@ -53,9 +53,10 @@ def _match(path: str, output: Location | None) -> tuple[Location, list[Any]]:
         root = location
         while glob.has_magic(root.path) and not root.is_folder():
             root = root.parent
-        if root is location:
+        pattern = location.path.removeprefix(root.path).strip("/")
+        if not glob.has_magic(pattern):
             raise UsageError(f"no such file or folder: {path}")
-        files = _files_matching(root, location.path.removeprefix(root.path).strip("/").split("/"), output)
+        files = _files_matching(root, pattern.split("/"), output)
     if not files:
         raise UsageError(f"no files in {path} (hidden files and earlier runs do not count; a run is named by itself)")
     return root, files

@@ -32,6 +32,7 @@ _TOO_DEEP = f"JSON nested past the limit of {MAX_NESTING} levels"
 _HEAD_BYTES = 64 << 10
 # The start of a file with a record a line. Under the suffix `.json`, the first line must be seen to end.
 _A_RECORD_A_LINE = {"jsonl": re.compile(rb'\s*\{ *"'), "json": re.compile(rb"\s*\{[^\n\r]*\}\r?\n\s*\{")}
+_RESULTS = ("results", "items", "posts", "hits", "records", "entries")
 _SPACE = re.compile(r"[\s\ufeff]*")
 # `articles` holds a story in WCEP, and a page of search results in NewsAPI and its kin. These keys tell which.
 _OF_A_PAGE = {"totalresults", "totalarticles", "totalhits"}
@@ -131,7 +132,7 @@ def _records_in(value: Any, source: Source, *, is_listed: bool) -> list[Any]:
         return [record for item, own in pairs for record in own or [item]] if any(found) else []
     if not isinstance(value, dict):
         return []
-    if not _is_page_of_results(value, is_listed):
+    if not _is_page_of_results(value, is_listed, source):
         if not is_listed and (rows := _rows_of_columns(value, source)):
             return rows
         if source.is_record(value):
@@ -143,11 +144,18 @@ def _records_in(value: Any, source: Source, *, is_listed: bool) -> list[Any]:
     return list(itertools.chain.from_iterable(lists or found))
 
 
-def _is_page_of_results(value: dict[str, Any], is_listed: bool) -> bool:
+def _is_page_of_results(value: dict[str, Any], is_listed: bool, source: Source) -> bool:
+    """Such an object is a wrapping, whatever `text` or `body` it has of its own."""
+    if not is_listed and any(_starts_with_record(value.get(key), source) for key in _RESULTS):
+        return True
     if not isinstance(value.get("articles"), list):
         return False
     keys = set(map(column_key, value))
     return bool(keys & _OF_A_PAGE) or not (is_listed or keys & _OF_A_STORY)
+
+
+def _starts_with_record(items: Any, source: Source) -> bool:
+    return isinstance(items, list) and _holds_objects(items) and source.is_record(items[0])
 
 
 def _rows_of_columns(value: dict[str, Any], source: Source) -> list[Any]:

@@ -25,7 +25,7 @@ _ATTRIBUTE = re.compile(r"\s[\w:-]+=")
 _LONE_TAG = re.compile(r"""<(?:[bh]r\s*/?>|p\s*/>|(?:a|br|div|img|p|span)\s+[\w-]+=["'\w/#])""", re.IGNORECASE)
 _ESCAPED_TAG = re.compile(r"&lt;(?:/(?:p|div|a)|br ?/?)&gt;")
 # Parsing slows with the square of the depth, so endless markup is parsed a stretch at a time.
-_TAGS_AT_ONCE = 4000
+_TAGS_AT_ONCE = 2000
 _SPACE = re.compile(r"[ \t\r\n\f]+")
 _BREAK, _PARAGRAPH = "\n", "\n\n"
 
@@ -61,6 +61,7 @@ def _closed_in(markup: str) -> set[str]:
 
 def _stretches(markup: str) -> Iterator[str]:
     """The markup with each `<` escaped that starts no tag, as in "<desk@paper.example>" and "<AAPL.O>"."""
+    markup = markup.replace("<![CDATA[", "").replace("]]>", "") if "<![CDATA[" in markup else markup
     closed, last_comment_end = _closed_in(markup), markup.rfind("-->")
     parts, start = [], 0
     for tag in _TAG.finditer(markup):
