@@ -47,6 +47,8 @@ def with_parcels(spark: SparkSession, settings: Settings) -> Settings:
 
 
 def _pack(spark: SparkSession, code: UserCode) -> Parcel:
+    if isinstance(code, Parcel):
+        return code
     pickled, modules = (None, modules_named_by(code)) if isinstance(code, str) else _pickle(code)
     versions = tuple((module.name, _version(module)) for module in modules)
     folders = tuple(_ship(spark, module) for module in modules)

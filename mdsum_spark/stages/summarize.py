@@ -8,6 +8,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from mdsum_spark.runtime import context
+from mdsum_spark.runtime.parcels import with_parcels
 from mdsum_spark.runtime.workers import map_batches, spread
 from mdsum_spark.stages.schemas import SUMMARIES
 from mdsum_spark.stages.store import Store
@@ -33,6 +34,7 @@ def summarize(clusters: DataFrame, settings: Settings, store: Store | None = Non
     """A row of `schemas.SUMMARIES` for each row of `schemas.CLUSTERS`."""
     store = store or Store()
     models = models_needed(settings)
+    settings = with_parcels(clusters.sparkSession, settings)  # once, so that an edit does not reach later buckets
 
     def stage(frame: DataFrame) -> DataFrame:
         return map_batches(frame, _summarize_batches, SUMMARIES, settings, models=models)
