@@ -1,13 +1,23 @@
 import gzip
 import io
+import re
 import socket
+import zlib
+from dataclasses import replace
+from pathlib import Path
+from random import Random
 
 import pytest
+from warcio.archiveiterator import WARCIterator
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from mdsum_udfs.readers import warc
+from mdsum_udfs.readers import http_responses, read_rows
+from mdsum_udfs.readers.files import find_sources
+from mdsum_udfs.readers.warc_records import Damage, read_range
 from reading import records_in, texts_of
+
+CASES = Path(__file__).parents[2] / "cases" / "files"
 
 
 @pytest.fixture(autouse=True)
@@ -81,7 +91,7 @@ def test_an_archive_that_breaks_off_reports_its_last_record(tmp_path, zipped, ke
 
 
 def test_what_is_no_article_is_rejected_by_cause(tmp_path, monkeypatch):
-    monkeypatch.setattr(warc, "MAX_PAGE_BYTES", 5000)
+    monkeypatch.setattr(http_responses, "MAX_PAGE_BYTES", 5000)
     bomb = {"payload": gzip.compress(b" " * 10**6), "headers": [("Content-Encoding", "gzip")]}
     variants = [{"status": "404 Not Found"}, {"kind": "image/png"}, {"payload": b"<html></html>"}, bomb, {}]
     (tmp_path / "a.warc").write_bytes(b"".join(record("ann", zipped=False, **variant) for variant in variants))
@@ -114,9 +124,136 @@ def test_common_crawl_files_are_read(shared, name):
 
 def test_warcio_samples_have_no_damage(shared):
     found = records_in(shared / "archives" / "warcio")
-    assert [record.get("reason") for record in found] == [None] * 4
+    assert len(found) == 6
+    assert not [record for record in found if "damaged" in record.get("reason", "")]
+    assert sum("revisit" in record.get("reason", "") for record in found) == 2
 
 
 def test_a_news_please_record_is_an_article(shared):
     (found,) = records_in(shared / "archives" / "news-please")
     assert all(found["documents"][0][name] for name in ("text", "title", "date", "url", "source"))
+
+
+def read_case(name):
+    found = records_in(CASES / name)
+    articles = [record["documents"][0] for record in found if record["kind"] == "article"]
+    return articles, [record["reason"] for record in found if record["kind"] == "rejected"]
+
+
+@pytest.mark.parametrize(
+    ("name", "field", "value", "cause"),
+    [
+        ("charset-in-header.warc", "text", "£40,000", None),
+        ("encoding-br.warc", "title", "Fallencombe clinic cuts waiting times by half", None),
+        ("encoding-zstd.warc", "title", "Cracked pier closes Harrolstoke bridge for six weeks", None),
+        ("chunked-capital.warc", "text", "The public library in Fallenstoke", None),
+        ("truncated-record.warc", "text", "Ferry crews", "WARC-Truncated"),
+        ("partial-206.warc", "text", "Otters", "206"),
+        ("revisit.warc", "text", "bridge", "revisit"),
+        ("robots.warc", "text", "Ferry crews", "a file for crawlers"),
+        ("date-in-url.warc", "date", "2024-03-13T09:30:00Z", None),
+        ("time-of-day.html", "date", "2024-03-13T09:30:00Z", None),
+    ],
+)
+def test_an_ordinary_archive_gives_its_one_article(name, field, value, cause):
+    (article,), reasons = read_case(name)
+    assert value in article[field]
+    assert [cause in reason for reason in reasons] == [True] * bool(cause)
+
+
+@pytest.mark.parametrize(("name", "cause"), [("section-front.html", "listing"), ("paywall-de.html", "paywall")])
+def test_a_page_that_is_no_article_is_rejected_by_cause(name, cause):
+    articles, (reason,) = read_case(name)
+    assert not articles
+    assert cause in reason
+
+
+def test_the_time_of_capture_dates_what_has_no_date_of_its_own():
+    articles, _ = read_case("undated.wet")
+    assert [article["date"] for article in articles] == ["2024-03-13T09:30:00Z", "2024-03-14T11:30:00Z"]
+
+
+def test_captures_of_one_address_differ_in_when_they_were_updated(tmp_path):
+    days = (b"2026-02-04T00:00:00Z", b"2026-02-05T00:00:00Z")
+    one = record("ann", zipped=False)
+    (tmp_path / "a.warc").write_bytes(b"".join(re.sub(rb"(?<=WARC-Date: )\S+", day, one) for day in days))
+    rows = [row.columns for row in read_rows(*find_sources([str(tmp_path)]))]
+    assert [(row["date"], row["updated"]) for row in rows] == [("2026-02-03T10:00:00Z", day.decode()) for day in days]
+
+
+def chunks(body):
+    return b"".join(b"%x\r\n%b\r\n" % (len(part), part) for part in (body[:100], body[100:], b""))
+
+
+GZIP, CHUNKED = ("Content-Encoding", "gzip"), ("Transfer-Encoding", "chunked")
+ANN = page("ann")
+
+
+@pytest.mark.parametrize(
+    ("payload", "headers", "status", "outcome"),
+    [
+        (chunks(gzip.compress(ANN)), [("content-encoding", "X-GZIP"), CHUNKED], "200 OK", "ann"),
+        (zlib.compress(ANN), [("Content-Encoding", "deflate")], "200 OK", "ann"),
+        (zlib.compress(ANN, wbits=-15), [("Content-Encoding", "deflate")], "200 OK", "ann"),
+        (ANN, [GZIP, CHUNKED], "200 OK", "ann"),
+        (ANN, [("Content-Encoding", "UTF-8")], "200 OK", "ann"),
+        (ANN, [("Content-Length", str(len(ANN) + 2))], "200 OK", "ann"),
+        (ANN, [("Content-Range", f"bytes 0-{len(ANN) - 1}/{len(ANN)}")], "206 Partial Content", "ann"),
+        (b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n" + ANN, [], "103 Early Hints", "ann"),
+        (ANN[:-300], [("Content-Length", str(len(ANN)))], "200 OK", "cut short"),
+        (gzip.compress(ANN)[:-30], [GZIP], "200 OK", "cut short"),
+        (chunks(ANN)[:-300], [CHUNKED], "200 OK", "cut short"),
+    ],
+    ids=lambda value: "" if isinstance(value, bytes) else None,
+)
+def test_a_response_is_read_if_and_only_if_it_is_whole(tmp_path, payload, headers, status, outcome):
+    (tmp_path / "a.warc").write_bytes(record("ann", zipped=False, payload=payload, headers=headers, status=status))
+    (found,) = outcomes(tmp_path)
+    assert found == outcome or (outcome != "ann" and outcome in found)
+
+
+def in_stripes(path, stripes):
+    (source,) = find_sources([str(path)])
+    return [found for stripe in range(stripes) for found in read_range(replace(source, stripe=stripe, stripes=stripes))]
+
+
+def random_records(random, zipped, count):
+    sizes = random.choices([10, 3000, 90_000], [3, 3, 1], k=count)
+    return [record("ann", zipped=zipped, payload=random.randbytes(size)) for size in sizes]
+
+
+@pytest.mark.parametrize("packing", ["plain", "each record", "whole file", "several files"])
+def test_any_number_of_stripes_reads_the_records_that_warcio_does(tmp_path, packing):
+    records = random_records(Random(1), packing == "each record", 30)
+    if packing == "several files":
+        records.insert(0, record("ann", zipped=False, payload=Random(2).randbytes(90_000)))
+    parts = {"whole file": [records], "several files": [records[:9], records[9:]]}.get(packing)
+    path = tmp_path / ("a.warc" if packing == "plain" else "a.warc.gz")
+    path.write_bytes(b"".join([gzip.compress(b"".join(part)) for part in parts] if parts else records))
+    peer = WARCIterator(io.BytesIO(b"".join(records)), no_record_parse=True)
+    expected = [found.raw_stream.read() for found in peer]
+    for stripes in (1, 2, 7, 60):
+        assert [found.block for found in in_stripes(path, stripes)] == expected
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+@pytest.mark.parametrize("seed", range(25))
+def test_damage_is_reported_once_and_costs_no_other_record(tmp_path, zipped, seed):
+    random = Random(seed)
+    records = random_records(random, zipped, 12)
+    hit = random.randrange(len(records))
+    others = [WARCIterator(io.BytesIO(one)) for one in records[:hit] + records[hit + 1 :]]
+    cut = random.randrange(20, len(records[hit]) - 20)
+    records[hit] = random.choice([records[hit][:cut], records[hit][cut:], random.randbytes(cut)])
+    path = tmp_path / ("a.warc.gz" if zipped else "a.warc")
+    path.write_bytes(b"".join(records))
+    found, blank = in_stripes(path, 1), len(records[hit]) - len(records[hit].lstrip(b"\0\r\n\t "))
+    assert [item.offset for item in found if isinstance(item, Damage)] == [sum(map(len, records[:hit])) + blank]
+    ids = [item.fields["warc-record-id"] for item in found if not isinstance(item, Damage)]
+    assert ids == [next(other).rec_headers["WARC-Record-ID"] for other in others]
+    assert in_stripes(path, random.randint(2, 20)) == found
+
+
+def test_padding_between_records_is_no_damage(tmp_path):
+    (tmp_path / "a.warc.gz").write_bytes(b"".join(record(name, zipped=True) + bytes(99) for name in ("ann", "bob")))
+    assert outcomes(tmp_path) == ["ann", "bob"]

@@ -1,0 +1,1 @@
+"""Training and testing of the page model. `scripts/build_page_model.py` runs it."""
