@@ -69,6 +69,7 @@ SAVED_FORMS = {
     "plain.jsonl": as_jsonl(ROWS),
     "windows.jsonl": "\ufeff" + as_jsonl(ROWS).replace("}\n", "}\r\n\r\n"),
     "numeric-ids.jsonl": as_jsonl([[7, *ROWS[0][1:]], [8.0, *ROWS[1][1:]]]),
+    "pandas-ids.csv": as_csv([HEADER, ["7.0", *ROWS[0][1:]], ROWS[1]]),
     "lines.json": as_jsonl(ROWS),
     "list.json": json.dumps([dict(zip(HEADER, row, strict=True)) for row in ROWS], indent=2),
     "wrapped.json": json.dumps({"version": 2, "data": [dict(zip(HEADER, row, strict=True)) for row in ROWS]}),

@@ -74,8 +74,9 @@ def read_rows(source: Source) -> Iterator[Row | Rejected]:
 
 def damage_in(source: Source, error: Exception, *, is_midway: bool) -> Iterator[Rejected]:
     check_not_transient(error)
-    # A file that does not open fails in every stripe alike.
-    if source.stripe == 0 or is_midway:
+    if source.size == 0 and source.format != "unknown":
+        yield Rejected(None, NO_RECORDS)
+    elif source.stripe == 0 or is_midway:  # a file that does not open fails in every stripe alike
         yield Rejected.of(None, f"{'the rest of the file is lost: ' if is_midway else ''}{error}", "")
 
 

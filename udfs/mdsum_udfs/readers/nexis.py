@@ -89,4 +89,4 @@ def _fields(lines: list[str]) -> dict[str, Any]:
 
 
 def _unwrapped(block: str) -> str:
-    return " ".join(re.sub(r"(?<=\w-)\n(?=\w)", "", block).split())
+    return " ".join(re.sub(r"(?<=\w-) *\n(?=\w)", "", block).split())

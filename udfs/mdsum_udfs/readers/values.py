@@ -52,7 +52,9 @@ def as_label(value: Any, column: str) -> str | None:
         value = UUID(bytes=value)
     if isinstance(value, UUID | date):
         return str(value)
-    return as_text(value, column).strip() or None
+    label = as_text(value, column).strip()
+    # pandas writes whole numbers so in a column that has gaps.
+    return label[:-2] if label.endswith(".0") and label[:-2].isdigit() else label or None
 
 
 def as_list(value: Any) -> list[Any] | None:
