@@ -26,4 +26,6 @@ def _as_cell(field: StructField) -> Column:
     column = F.col(field.name)
     if isinstance(field.dataType, StringType):
         return F.regexp_replace(column, FORMULA_START, "'").alias(field.name)
-    return column if isinstance(field.dataType, AtomicType) else F.to_json(column).alias(field.name)
+    if isinstance(field.dataType, AtomicType):
+        return column
+    return F.to_json(column, {"ignoreNullFields": "false"}).alias(field.name)

@@ -63,16 +63,19 @@ def test_the_inputs_own_columns_and_day_survive_a_run_and_reading_it_again(spark
     assert pa.table(extra_arrays([late["extra"]], schema), schema=schema).equals(OWN_COLUMNS)
 
 
-def test_other_tools_open_every_table(spark, run, tmp_path):
+def test_other_tools_open_every_table(spark, run, tmp_path, monkeypatch):
     datasets, duckdb = pytest.importorskip("datasets"), pytest.importorskip("duckdb")
+    monkeypatch.setattr(datasets.config, "HF_UPDATE_DOWNLOAD_COUNTS", False)  # or it would report to the hub
     for name in run.record["tables"]:
-        folder = str(run.folder / name)
+        folder, rows = str(run.folder / name), table(run.folder, name)
+        # Unless it streams, `datasets` refuses any data set that has no rows.
+        dataset = datasets.load_dataset("parquet", data_dir=folder, cache_dir=str(tmp_path), streaming=not rows)
         sizes = {
-            len(table(run.folder, name)),
+            len(rows),
             len(pd.read_parquet(folder)),
             len(duckdb.read_parquet(f"{folder}/*").fetchall()),
             len(spark.read.parquet(folder).collect()),
-            len(datasets.load_dataset("parquet", data_dir=folder, cache_dir=str(tmp_path))["train"]),
+            len(list(dataset["train"])),
         }
         assert len(sizes) == 1, name
 

@@ -125,6 +125,7 @@ def test_a_filled_column_wins_over_an_empty_one(tmp_path):
     assert [each["text"][:10] for each in articles_in(CASES / "empty-text.csv")] == ["The Hollin", "Archaeolog"]
     (article,) = articles_in(written(tmp_path, "a.csv", "documents,text,date,pubDate\n ,Rain.,n/a,2024-03-13\n"))
     assert (article["text"], article["local_day"]) == ("Rain.", "2024-03-13")
+    assert articles_in(written(tmp_path, "a.json", '{"content": null, "description": "Snow."}'))[0]["text"] == "Snow."
 
 
 def test_a_stray_quotation_mark_in_a_tsv_is_a_character():

@@ -95,6 +95,13 @@ def test_a_file_in_another_encoding_is_read_whole_or_stops_the_run(tmp_path):
         tally_of(tmp_path).check_encodings()
 
 
+def test_an_export_in_another_encoding_stops_the_run_beside_files_with_valid_accents(tmp_path):
+    written(tmp_path, "a.txt", (CASES / "factiva.txt").read_text().replace("Ferry", "Café").encode("cp1252"))
+    written(tmp_path, "b.txt", "Café.")
+    with pytest.raises(UsageError, match=r"a\.txt.*--encoding"):
+        tally_of(tmp_path).check_encodings()
+
+
 def test_a_damaged_row_among_valid_accents_costs_only_itself(tmp_path):
     path = written(tmp_path, "a.csv", "text\nCafé.\nCaf\udcc3\nNaïve.\n".encode(errors="surrogateescape"))
     tally_of(path).check_encodings()

@@ -52,7 +52,7 @@ def pack(columns: Mapping[str, Any], shapes: Mapping[str, Shape] | None = None) 
 
 def unpack(extra: str | None) -> tuple[dict[str, Any], dict[str, Shape]]:
     """The values as JSON holds them, and the types that it does not show."""
-    columns = msgspec.json.decode(extra) if extra else {}
+    columns = msgspec.json.decode(str(extra), type=dict) if extra else {}
     return columns, columns.pop(_TYPES, {})
 
 

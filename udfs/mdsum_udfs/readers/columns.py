@@ -21,6 +21,7 @@ _COLUMNS = {
         """text maintext body_text body content article full_text article_text article_body plain_text content_text
         content_html content:encoded content.rendered""",
     ),
+    "teaser": (None, "description"),  # stands in where a news API has no text
     "doc_id": ("doc_id_column", "doc_id document_id article_id id uuid guid"),
     "title": ("title_column", "title headline web_title article_title title.rendered headline.main"),
     "date": (

@@ -34,8 +34,11 @@ class CorpusReader:
 
     def records(self, source: Source) -> Iterator[dict[str, Any]]:
         for file in files_in(self.prepared(source)):
-            for record in self._of_file(file) if isinstance(file, Source) else [_rejection(file, source)]:
-                self.tally.note(record, file if isinstance(file, Source) else source)
+            if isinstance(file, Source):
+                found = self.tally.counted(self._of_file(file), file)
+            else:
+                found = self.tally.counted([_rejection(file, source)], replace(source, stripes=1))
+            for record in found:
                 yield from self._in_kept_languages(record)
 
     def records_of_row(self, row: Mapping[str, Any], own_id: str, number: int) -> Iterator[dict[str, Any]]:

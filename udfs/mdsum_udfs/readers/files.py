@@ -66,20 +66,19 @@ def _files_below(folder: Location, output: Location | None) -> list[Any]:
     check_outside(output, folder)
     found = folder.entries(recursive=True)
     files = [info for info in found if info.is_file and not is_hidden(info.path[len(folder.path) :])]
-    records = (folder.at(info.path) for info in files if info.base_name == RECORD_FILE)
-    skipped = [record.parent.path for record in records if record.parent != folder and run_record(record.parent)]
     if output and folder.holds(output):
-        skipped.append(folder.path + output.real_path.removeprefix(folder.real_path))
-    prefixes = tuple(f"{path}/" for path in skipped)
+        inside = f"{folder.path}{output.real_path.removeprefix(folder.real_path)}/"
+        files = [info for info in files if not info.path.startswith(inside)]
+    for info in files:
+        check_outside(output, folder.at(info.path))  # a link may lead there
+    records = (folder.at(info.path) for info in files if info.base_name == RECORD_FILE)
+    runs = tuple(f"{each.parent.path}/" for each in records if each.parent != folder and run_record(each.parent))
+    return _without_notes([info for info in files if not info.path.startswith(runs)])
+
+
+def _without_notes(files: list[Any]) -> list[Any]:
     paths = {info.path for info in files}
-    if output and folder.is_local:
-        for path in paths:
-            # Links may lead from anywhere into the output.
-            if not path.startswith(prefixes[-1:] if folder.holds(output) else ()):
-                check_outside(output, folder.at(path))
-    return [
-        info for info in files if not info.path.startswith(prefixes) and not is_dataset_note(info.path, lambda: paths)
-    ]
+    return [info for info in files if not is_dataset_note(info.path, lambda: paths)]
 
 
 def _files_matching(root: Location, patterns: Sequence[str], output: Location | None) -> list[Any]:
@@ -89,8 +88,7 @@ def _files_matching(root: Location, patterns: Sequence[str], output: Location | 
         check_outside(output, location)
         if is_wanted:
             files += [info] if info.is_file else _files_below(stories_in(location), output)
-    paths = {info.path for info in files}
-    return [info for info in files if not is_dataset_note(info.path, lambda: paths)]
+    return _without_notes(files)
 
 
 def _expand(folder: Location, patterns: Sequence[str], whole: Sequence[str]) -> Iterator[tuple[Any, bool]]:

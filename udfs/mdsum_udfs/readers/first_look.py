@@ -19,6 +19,7 @@ _FILES_TO_CHECK = 50
 _ROWS_TO_DESCRIBE = 20
 _FILES_TO_DESCRIBE = 6
 _NAMES_SHOWN = 20
+_SHOWN_AS = {"id": "cluster_id", "teaser": "text"}
 
 
 def check_sources(sources: Sequence[Source], settings: Settings) -> list[str]:
@@ -80,12 +81,13 @@ def _use_of_columns(source: Source, settings: Settings) -> str:
     def note(cells: Cells) -> None:
         for path, field in cells.taken.items():
             if field and field not in ("extra", "local_day", "outlets"):
-                taken.setdefault("cluster_id" if field == "id" else field, {})[".".join(path)] = None
+                taken.setdefault(_SHOWN_AS.get(field, field), {})[".".join(path)] = None
         others.update(dict.fromkeys(cells.rest()))
 
     reader.of_tables.on_row = note
     records = list(itertools.islice(reader.records(source), _ROWS_TO_DESCRIBE))
-    if len(records) < _ROWS_TO_DESCRIBE and source.format != "json":
+    # A file of one record is judged with its neighbours, and a longer one when all of it has been read.
+    if 1 < len(records) < _ROWS_TO_DESCRIBE:
         reader.tally.check_encodings()
     # A file that is one article has no columns to speak of.
     if all(record["kind"] == "rejected" or _is_whole_file(record) for record in records):

@@ -23,7 +23,6 @@ SUFFIXES = {
 ARCHIVES = ("zip", "tar")
 WEB_PAGES = ("warc", "html")
 ONE_ARTICLE = ("text", "html")
-TABLES = ("jsonl", "json", "parquet", "arrow", "csv", "workbook")
 
 _FORMATS = {suffix: name for name, suffixes in SUFFIXES.items() for suffix in suffixes}
 _MULTINEWS_ROLE = re.compile(r"(?P<stem>.*)\.(?P<role>src|tgt|source|target)(?P<rest>\..*)?", re.IGNORECASE)

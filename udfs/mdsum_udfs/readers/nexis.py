@@ -11,7 +11,7 @@ _CLASSIC_START = re.compile(
 )
 _UNI_END = re.compile(r"^[ \t]*End of Document[ \t]*$", re.MULTILINE)
 _UNI_BODY = re.compile(r"^[ \t]*Body[ \t]*$", re.MULTILINE)
-_UNI_SECTION = re.compile(r"^[ \t]*(Classification|Graphic|Notes|Correction|(?=Load-Date:))[ \t]*(?:$|(?=L))", re.M)
+_UNI_SECTION = re.compile(r"^[ \t]*(?:(Classification|Graphic|Notes|Correction)[ \t]*$|(?=Load-Date:))", re.MULTILINE)
 _DATE = re.compile(r"(?:[^\W\d]+,? )?(?:[^\W\d]+\.? \d\d?,|\d\d?(?:\.|er)? (?:de )?[^\W\d]+(?: de)?) \d{4}\b")
 _TIME = re.compile(r"\d\d?:\d\d(?: [AP]M)?(?: [A-Z]{2,4}\b(?:[-+]\d+)?)?")
 _FIELD = re.compile(r"([A-ZÄÖÜ][\w -]{1,30}):\s+(.*)", re.DOTALL)
@@ -54,7 +54,8 @@ def _classic(part: str) -> Mapping[str, Any]:
     # Some sources start a paragraph with an indent, and no empty line.
     paragraphs = (_unwrapped(each) for block in blocks[start:end] for each in re.split(r"\n(?=  )", block))
     fields = _fields([*lines[above:start], *lines[end:]])
-    return fields | _article(title, " ".join(lines[:dated]), lines[dated] if dated else "", "\n\n".join(paragraphs))
+    source = " ".join(line for line in lines[:dated] if not line.startswith("Copyright"))
+    return fields | _article(title, source, lines[dated] if dated else "", "\n\n".join(paragraphs))
 
 
 def _uni(part: str) -> Mapping[str, Any]:
@@ -69,7 +70,7 @@ def _uni(part: str) -> Mapping[str, Any]:
     text, *sections = _UNI_SECTION.split(body[0])
     fields = _fields(lines[dated + 1 :])
     for name, content in zip(sections[::2], sections[1::2], strict=True):
-        is_list = name in ("", "Classification")
+        is_list = name in (None, "Classification")
         fields |= _fields(content.splitlines()) if is_list else {name.lower(): content.strip()}
     source, date = [*lines[dated - 1 : dated + 1], "", ""][:2]
     return fields | _article(title, source, date, text.strip())

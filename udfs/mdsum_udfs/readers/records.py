@@ -1,5 +1,6 @@
 """From a row with whatever columns its maker chose, to a cluster or an article."""
 
+import contextlib
 import html
 import re
 from collections import Counter
@@ -130,7 +131,10 @@ class RecordReader:
         has_markup = self._has_markup and not is_own
         document = {name: self._first(cells, name, as_label) for name in ("doc_id", "title", "url", "source")}
         document["doc_id"] = document["doc_id"] or own_id
-        document["text"] = text = self._text(cells.take("text"), has_markup)
+        cell = cells.take("text")
+        if cell is None and not is_own and not self.columns.is_named("text"):
+            cell = self._first(cells, "teaser", as_text)
+        document["text"] = text = self._text(cell, has_markup)
         if has_markup and (title := document["title"]):
             document["title"] = _ENTITY.sub(lambda entity: html.unescape(entity[0]), plain_text(title))
         dated, updated = (
@@ -199,8 +203,9 @@ class RecordReader:
         columns: dict[str, Any] = {}
         types: dict[str, Shape] = {}
         if _is_own(cells.row) and "extra" in cells.row:
-            cells.taken[("extra",)] = "extra"
-            columns, types = unpack(cells.row["extra"])
+            with contextlib.suppress(ValueError):  # edited by hand, it is a column like any other
+                columns, types = unpack(cells.row["extra"] if is_filled(cells.row["extra"]) else None)
+                cells.taken[("extra",)] = "extra"
         return _packed({**shared, **columns, **self._rest(cells)}, {**shapes, **types})
 
     def _rest(self, cells: Cells) -> dict[str, Any]:

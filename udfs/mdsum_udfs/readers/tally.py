@@ -1,7 +1,7 @@
 """What reading met besides records. Each task keeps a tally, and the driver adds them up."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -9,8 +9,10 @@ import msgspec
 
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.readers import NO_RECORDS
-from mdsum_udfs.readers.formats import ONE_ARTICLE, TABLES, WEB_PAGES
+from mdsum_udfs.readers.formats import WEB_PAGES
 from mdsum_udfs.readers.source import UNDECODED, Source
+
+_POOLED = "\0"  # starts a subject that is no file's name
 
 
 @dataclass
@@ -26,33 +28,36 @@ class Tally:
             # The least, so that it is the same however the files are shared out.
             self.examples[topic, subject] = min(example, self.examples.get((topic, subject), example))
 
-    def note(self, record: Mapping[str, Any], file: Source) -> None:
-        """Count a record of `file`, which may be a member of an archive."""
-        # Files of one article each are judged together, as the rows of a table are.
-        pool = f"{file.given_as}\0" if file.format in ONE_ARTICLE or file.format == "json" else file.name
-        if record["kind"] == "rejected":
-            self._note_rejection(record, file, pool)
-            return
-        self.add("read", file.given_as)
-        if file.format in TABLES and file.format != "json":
-            self.add("rows read", file.name)
-        if not all(document["text"].isascii() for document in record["documents"]):
-            self.add("beyond ASCII", pool)
-        self.note_unread(record, file.name)
+    def counted(self, records: Iterable[dict[str, Any]], file: Source) -> Iterator[dict[str, Any]]:
+        """Pass on the records of `file`, which may be a member of an archive, and count them."""
+        own, total = Tally(), 0
+        for record in records:
+            total += 1
+            if record["kind"] == "rejected":
+                own._note_rejection(record, file)
+            else:
+                own.add("read", "")
+                own.add("beyond ASCII", "", count=not all(each["text"].isascii() for each in record["documents"]))
+                self.note_unread(record, file.name)
+            yield record
+        # Files of one record each are judged together, as the rows of a table are.
+        is_table = (total > 1 or file.stripes > 1) and file.format not in WEB_PAGES
+        for (topic, _), count in own.counts.items():
+            example = own.examples.get((topic, ""))
+            self.add(f"{topic} of input", file.given_as, example, count)
+            self.add(topic, file.name if is_table else _POOLED + file.given_as, example, count)
 
     def note_unread(self, record: Mapping[str, Any], place: str) -> None:
         for name, value in record["unread"]:
             self.add("unread", name, f"{value!r} in {place}")
 
-    def _note_rejection(self, record: Mapping[str, Any], file: Source, pool: str) -> None:
+    def _note_rejection(self, record: Mapping[str, Any], file: Source) -> None:
         cause = f"{file.name}: {record['reason']}"
         if UNDECODED in record["reason"] and file.format not in (*WEB_PAGES, "parquet", "arrow"):
-            self.add("undecoded", pool, cause)
+            self.add("undecoded", "", cause)
         # A page with no article, like an empty file, holds no news to lose.
         if record["reason"] != NO_RECORDS and not (file.format in WEB_PAGES and record["row"]):
-            self.add("refused", file.given_as, cause)
-            if file.format in TABLES and file.format != "json" and record["row"]:
-                self.add("rows refused", file.name, cause)
+            self.add("refused", "", cause)
 
     def of(self, topic: str) -> dict[str, int]:
         return {subject: count for (each, subject), count in sorted(self.counts.items()) if each == topic}
@@ -65,10 +70,13 @@ class Tally:
 
     def losses(self) -> list[str]:
         """The cause for each input of which nothing could be read, and for each table of which no row could."""
-        inputs = [("refused", path) for path in self.of("refused") if not self.counts["read", path]]
-        refused = (name for name, count in self.of("rows refused").items() if count > 1)
-        tables = [("rows refused", name) for name in refused if not self.counts["rows read", name]]
-        return sorted({self.examples[key] for key in (*inputs, *tables)})
+        lost = (
+            self.examples[f"refused{scope}", subject]
+            for scope in ("", " of input")
+            for subject in self.of(f"refused{scope}")
+            if not self.counts[f"read{scope}", subject] and not subject.startswith(_POOLED)
+        )
+        return sorted(set(lost))
 
     def warnings(self) -> Iterator[str]:
         for name, count in self.of("unread").items():

@@ -37,7 +37,7 @@ def leaves_cores_idle(tasks: Sequence[Sequence[Source]], cores: int) -> bool:
     """Whether a file that cannot be cut is more than its task's share, so that its rows should be dealt out."""
     parts = [part for task in tasks for part in task]
     largest = max(map(_cost, parts))
-    return _MIN_TASK_BYTES / 2 < largest < _MAX_TASK_BYTES * cores and largest > 1.5 * sum(map(_cost, parts)) / cores
+    return _MIN_TASK_BYTES < largest < _MAX_TASK_BYTES * cores and largest > 1.5 * sum(map(_cost, parts)) / cores
 
 
 def _cost(source: Source) -> int:

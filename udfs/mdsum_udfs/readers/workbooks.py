@@ -15,6 +15,8 @@ from mdsum_udfs.readers.xml_limits import check_xml
 
 # All the texts of a workbook are held in one worker's memory.
 MAX_WORKBOOK_BYTES = 2_000_000_000
+# Excel has no more, and openpyxl would count its way to any row number that a file states.
+_ROWS_OF_A_SHEET = 1 << 20
 
 
 def read_workbook(source: Source) -> Iterator[Entry]:
@@ -49,7 +51,8 @@ def _rows(workbook: Any, source: Source) -> Iterator[dict[str, Any]]:
     tables = []
     for sheet in workbook.worksheets:
         sheet.reset_dimensions()  # some programs state a size that leaves rows out
-        rows = (row for row in sheet.iter_rows(values_only=True) if row.count(None) + row.count("") < len(row))
+        stored = itertools.islice(sheet.iter_rows(values_only=True), _ROWS_OF_A_SHEET)
+        rows = (row for row in stored if row.count(None) + row.count("") < len(row))
         top = list(itertools.islice(rows, ROWS_ABOVE_HEADER))
         texts = ([cell if isinstance(cell, str) else "" if cell is None else str(cell) for cell in row] for row in top)
         if found := find_header(enumerate(texts), source):
