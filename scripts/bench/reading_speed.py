@@ -1,7 +1,7 @@
 """Megabytes of text a second for each reader, on one core: python scripts/bench/reading_speed.py ARTICLES [MEGABYTES]
 
-The articles, in JSON Lines with `title`, `date` and `text`, are written again in each format. The clock covers all that a task
-does, from the file's bytes to records with their dates, languages and other columns.
+The articles, in JSON Lines with `title`, `date` and `text`, are written again in each format. The clock
+covers all that a task does, from the file's bytes to records with their dates, languages and other columns.
 """
 
 import csv

@@ -192,7 +192,7 @@ PACKERS = {
 def test_an_archive_reads_like_the_folder_that_was_packed(tmp_path, monkeypatch, name, held_bytes):
     monkeypatch.setattr(archives, "_HELD_BYTES", held_bytes)
     cases = [
-        path for path in sorted(CASES.rglob("*.*")) if path.suffix in (".xlsx", ".parquet", ".atom", ".gz", ".zip")
+        path for path in sorted(CASES.rglob("*.*")) if path.suffix in (".xlsx", ".parquet", ".atom", ".gz", ".zip", ".warc", ".html")
     ]
     members = {path.name: path.read_bytes() for path in cases}
     members |= {f"set/{path.name}": path.read_bytes() for path in (CASES / "saved-dataset").iterdir()}
@@ -315,7 +315,7 @@ NEXIS_END = "Graphic\n\nThe library.\n\nClassification\n\nLanguage:\xa0ENGLISH\n
         (
             "factiva.txt",
             r"(.+)\n\n(By .+)\n(.+)\n(.+)\n(.+)\n(.+)\n(.+)\n(.+)\n\n(.+)\n\n((?s:.+?))Document",
-            r"HD \1\nBY \2\nWC \3\nPD \4\nSN \5\nSC \6\nLA \7\nCY \8\n\nLP\n\9\n\nTD\n\10NS\ngcat : News\n\nAN Document",
+            r"HD \1\nBY \2\nWC \3\nPD \4\nSN \5\nSC \6\nLA \7\nCY \8\n\nLP\n\9\n\nTD\n\10NS\ngcat : All\n\nAN Document",
         ),
     ],
 )

@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow as pa
 
 from mdsum_udfs.core.extra import Shape, shape_of_type
-from mdsum_udfs.readers.source import Entry, Source, open_binary
+from mdsum_udfs.readers.source import BadRecordError, Entry, Source, open_binary
 
 ROWS_AT_ONCE = 256
 _FILE_MARK = b"ARROW1"
@@ -26,8 +26,11 @@ def read_arrow(source: Source) -> Iterator[Entry]:
             batches = map(reader.get_batch, range(reader.num_record_batches))
         else:
             batches = pa.ipc.open_stream(file)
-        for number, row in enumerate(typed_rows(map(_checked, batches)), 1):
-            yield Entry(number, row, _as_it_is)
+        try:
+            for number, row in enumerate(typed_rows(map(_checked, batches)), 1):
+                yield Entry(number, row, _as_it_is)
+        except MemoryError:
+            raise BadRecordError("a batch of rows states a size that does not fit in memory") from None
 
 
 def _checked(batch: pa.RecordBatch) -> pa.RecordBatch:

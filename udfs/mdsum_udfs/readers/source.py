@@ -47,7 +47,7 @@ class BadRecordError(UsageError):
 # What a broken file makes the libraries raise.
 DAMAGE = (
     *(BadRecordError, EOFError, OSError, UnicodeError, BadZipFile, TarError),
-    *(lzma.LZMAError, zlib.error, pa.ArrowInvalid, pa.ArrowNotImplementedError),
+    *(lzma.LZMAError, zlib.error, pa.ArrowInvalid, NotImplementedError),
 )
 
 

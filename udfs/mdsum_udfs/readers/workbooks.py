@@ -21,8 +21,8 @@ _ROWS_OF_A_SHEET = 1 << 20
 
 def read_workbook(source: Source) -> Iterator[Entry]:
     with open_binary(source.location) as file:
-        _check_parts(zipfile.ZipFile(file), source)
         try:
+            _check_parts(zipfile.ZipFile(file), source)
             with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
                 workbook = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
             characters = 0
@@ -33,7 +33,7 @@ def read_workbook(source: Source) -> Iterator[Entry]:
                 yield Entry(number, row, dict)
         except BadRecordError:
             raise
-        except (LookupError, SyntaxError, TypeError, ValueError) as error:
+        except (LookupError, RuntimeError, SyntaxError, TypeError, ValueError) as error:
             raise BadRecordError(f"not a readable workbook: {error}") from None
 
 
