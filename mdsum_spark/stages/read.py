@@ -149,7 +149,7 @@ def _sort_records(records: DataFrame, counts: dict[str, int], tally: Tally, stor
     clusters = records.where(F.col("kind") == "cluster").select(CLUSTERS.names)
     if counts["clustered_articles"]:
         clusters = clusters.unionByName(_assemble(records.where(is_article & F.col("cluster_id").isNotNull())))
-    first = records.withColumn("document", F.col("documents")[0])
+    first = records.withColumn("document", F.get("documents", 0))
     left_out = ("file", "row", "cluster_id", "document.*")
     occasional = {
         "renamed_ids": counts["renamed"],

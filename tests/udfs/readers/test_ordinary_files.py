@@ -191,10 +191,8 @@ PACKERS = {
 @pytest.mark.parametrize("name", PACKERS)
 def test_an_archive_reads_like_the_folder_that_was_packed(tmp_path, monkeypatch, name, held_bytes):
     monkeypatch.setattr(archives, "_HELD_BYTES", held_bytes)
-    cases = [
-        path for path in sorted(CASES.rglob("*.*")) if path.suffix in (".xlsx", ".parquet", ".atom", ".gz", ".zip", ".warc", ".html")
-    ]
-    members = {path.name: path.read_bytes() for path in cases}
+    names = ("articles.xlsx", "ids-uuid.parquet", "feed.atom", "articles.tar.gz", "articles.zip")
+    members = {each: (CASES / each).read_bytes() for each in (*names, "charset-in-header.warc", "split-body.html")}
     members |= {f"set/{path.name}": path.read_bytes() for path in (CASES / "saved-dataset").iterdir()}
     members |= {
         "val.tgt": "Gist.\n",

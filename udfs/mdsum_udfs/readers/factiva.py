@@ -25,6 +25,8 @@ _LINES_BELOW_SOURCE = 8
 
 def articles_in(text: str) -> list[Entry]:
     """Empty if the text is no such export."""
+    if "ument" not in text:  # most texts are told by this, and far sooner
+        return []
     *parts, rest = _END.split(text)
     if not parts or not _WORDS.search(parts[0]):
         return []

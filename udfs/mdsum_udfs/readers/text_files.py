@@ -12,6 +12,7 @@ from mdsum_udfs.readers.source import Entry, Source, check_decoded, open_text, r
 MAX_TEXT_CHARACTERS = 32_000_000
 _LINES_LOOKED_AT = 5
 _LONGEST_HEADER = 2000
+_SEPARATED = re.compile(r'\t|[,;|]"?[^\W\d]')
 
 
 def read_text(source: Source) -> Iterator[Entry]:
@@ -29,10 +30,10 @@ def read_text(source: Source) -> Iterator[Entry]:
 
 
 def _is_table(top: list[str], source: Source) -> bool:
-    """Excel saves "Unicode Text" under this suffix. Prose may say "text, date", but has no tabs between the words."""
-    found = header_among([line[:_LONGEST_HEADER] for line in top], source)
+    """Excel saves "Unicode Text" under this suffix. Prose may say "text, date", but puts a space after the comma."""
+    found = header_among([line for line in top if len(line) < _LONGEST_HEADER and _SEPARATED.search(line)], source)
     if found is None:
         return False
-    (number, separator), cells = found
-    is_plainly_header = separator == "\t" or (source.count_known(cells) > 1 and f"{separator} " not in top[number])
+    (_, separator), cells = found
+    is_plainly_header = separator == "\t" or source.count_known(cells) > 1
     return len(cells) > 1 and is_plainly_header and source.is_record(dict.fromkeys(cells, ""))
