@@ -1,5 +1,6 @@
 """The explorer and the report, on real runs and in a real browser."""
 
+import html
 import http.client
 import json
 import os
@@ -25,9 +26,12 @@ from mdsum_spark.runs.folder import RunFolder
 MARKUP = "<img src=x onerror=document.title=1>"
 ODD_ID = f"odd #1/&%+{MARKUP}"
 ODD_SENTENCE = "The keeper of the Norrow lighthouse said that the lamp had burned for ninety years."
+# Reading takes tags out of an article. One that quotes a tag keeps it as text.
+QUOTED = html.escape(MARKUP)
 ODD_ARTICLE = {
-    "title": MARKUP,
-    "text": f"The Norrow lighthouse 🌊🌊🌊 went dark on Friday after {MARKUP} a storm broke its lamp. {ODD_SENTENCE}",
+    "title": QUOTED,
+    "text": f"<p>The Norrow lighthouse 🌊🌊🌊 went dark on Friday after {QUOTED} a storm broke its lamp. "
+    f"{ODD_SENTENCE}</p>",
 }
 JAPANESE = (
     "県は14日、大雨で北川の堤防が決壊したと発表した。\n住民400人が学校に避難した。\n復旧工事は来月始まる見通しだ。"

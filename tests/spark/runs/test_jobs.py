@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
+import time
+from argparse import Namespace
 
 import psutil
 import pyarrow.parquet as pq
@@ -12,11 +14,12 @@ import pytest
 import mdsum_spark
 from conftest import ROOT
 from mdsum_spark.cli.commands import summarize as summarize_command
-from mdsum_spark.runs import kept_tables
+from mdsum_spark.runs import kept_tables, provenance
 from mdsum_spark.runs.claim import claimed
 from mdsum_spark.runs.folder import RunFolder
-from mdsum_spark.runs.progress import Status
 from mdsum_udfs.core.storage import Location
+from mdsum_udfs.models.hardware import choose_hardware
+from mdsum_udfs.settings import Settings
 from running import MDSUM, mdsum, table, write_stories
 
 LEAD = ("--method", "lead", "--preset", "fast")
@@ -41,14 +44,17 @@ def test_a_run_accounts_for_every_record_and_document(finished):
     assert [(row["file"], row["row"]) for row in table(finished, "rejected")] == [("news.jsonl", 7)]
     assert [row["status"] for row in table(finished)] == ["ok"] * 6
     assert pq.read_table(finished / "scores").num_rows == 6
-    assert RunFolder(finished).record["models"]["encoder"]["precision"] in ("int8", "bfloat16", "float16")
+    assert RunFolder(finished).record["models"]["encoder"]["precision"] == choose_hardware(Settings()).precision
     assert not list(finished.glob("_*"))
 
 
 def test_the_session_for_a_tiny_input_changes_no_result(finished, example, tmp_path):
-    subprocess.run([*MDSUM, "run", example, "-o", tmp_path], check=True, capture_output=True)
+    log = ("--conf", "spark.eventLog.enabled=true", "--conf", f"spark.eventLog.dir={tmp_path}")
+    plain = ("--conf", "spark.eventLog.compress=false", "--conf", "spark.eventLog.rolling.enabled=false")
+    subprocess.run([*MDSUM, "run", example, "-o", tmp_path / "out", *log, *plain], check=True, capture_output=True)
+    assert '"spark.sql.codegen.factoryMode":"NO_CODEGEN"' in next(tmp_path.glob("local-*")).read_text()
     for name in RunFolder(finished).record["tables"]:
-        assert table(tmp_path, name) == table(finished, name)
+        assert table(tmp_path / "out", name) == table(finished, name)
 
 
 def test_spark_and_the_in_process_call_agree(finished):
@@ -69,7 +75,11 @@ def test_show_prints_a_story_with_its_sources_and_removals(finished, capsys):
     assert mdsum("show", finished, "garden-comet") == 0
     assert "Removed garden-comet/1 (off_topic)" in capsys.readouterr().out
     assert mdsum("show", finished) == 0
-    assert "rouge1 F1" in capsys.readouterr().out
+    lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
+    assert {"documents 21", "rejected 1", "ok 6"} <= set(lines)
+    assert any(
+        line.startswith(f"rouge1 F1 {100 * RunFolder(finished).metrics['means']['rouge1_f']:.2f} (") for line in lines
+    )
     assert mdsum("show", finished, "nothing") == 2
 
 
@@ -96,6 +106,7 @@ def test_text_formats_keep_every_cell_as_text_and_can_be_read_again(spark, tmp_p
         (["EXAMPLE", "--documents-column", "texts"], "there is no column 'texts'"),
         (["EXAMPLE", "--words", "many"], "--words cannot be 'many'"),
         (["EXAMPLE", "--method", "lead", "--query", "Why?"], "takes no --query"),
+        (["EXAMPLE", "--rule", "absent:rule"], "there is no module 'absent'"),
         (["EXAMPLE", "--wrods", "5"], "unrecognized arguments: --wrods"),
         (["EXAMPLE", "--config", "missing.toml"], "--config missing.toml cannot be read"),
         (["EXAMPLE", "--encoder", "/no/such/folder"], "--encoder /no/such/folder cannot be loaded"),
@@ -119,7 +130,9 @@ def test_a_mistake_found_on_an_executor_is_one_line_too(spark, tmp_path, capsys)
 
 def test_without_java_one_line_says_how_to_get_it(example, tmp_path):
     command = [*MDSUM, "summarize", example, "-o", tmp_path / "out", *LEAD]
-    result = subprocess.run(command, env={"PATH": str(tmp_path)}, capture_output=True, text=True)
+    result = subprocess.run(
+        command, env={"PATH": str(tmp_path), "PYTHONPATH": f"{ROOT}:{ROOT}/udfs"}, capture_output=True, text=True
+    )
     assert (result.returncode, len(result.stderr.splitlines())) == (2, 1)
     assert "install it" in result.stderr
 
@@ -152,7 +165,9 @@ def test_overwrite_refuses_its_own_input_and_folders_with_a_strangers_files(copy
     assert "holds the input" in capsys.readouterr().err
     (copy / "summaries" / "edited.parquet").touch()
     assert mdsum("summarize", example, "-o", copy, "--overwrite") == 2
+    assert "edited.parquet was not written by mdsum" in capsys.readouterr().err
     assert mdsum("summarize", example, "-o", tmp_path, "--overwrite") == 2
+    assert "files that mdsum did not write" in capsys.readouterr().err
     assert (copy / "summaries" / "edited.parquet").exists()
 
 
@@ -160,6 +175,16 @@ def test_two_runs_cannot_write_to_one_folder(example, tmp_path, capsys):
     with claimed(Location.of(tmp_path)):
         assert mdsum("summarize", example, "-o", tmp_path, *LEAD) == 2
     assert f"another run is writing to {tmp_path} (process {os.getpid()}" in capsys.readouterr().err
+
+
+def test_a_claim_from_another_machine_holds_until_it_is_no_longer_renewed(tmp_path):
+    claim = tmp_path / "_claim-theirs"
+    claim.write_text(json.dumps({"host": "elsewhere", "pid": 1, "started": 0}))
+    with pytest.raises(mdsum_spark.UsageError, match="process 1 on elsewhere"), claimed(Location.of(tmp_path)):
+        pass
+    os.utime(claim, (time.time() - 61,) * 2)
+    with claimed(Location.of(tmp_path)):
+        assert not claim.exists()
 
 
 def test_a_dead_runs_claim_lapses_at_once(tmp_path):
@@ -214,11 +239,44 @@ def test_a_broken_run_resumes_its_own_work_and_no_other(spark, tmp_path, writes)
     assert table(output) == sorted((row.asDict(recursive=True) for row in unbroken.collect()), key=repr)
 
 
-@pytest.mark.parametrize(("failed", "status"), [(1, 0), (5, 1)])
-def test_a_run_in_which_many_clusters_fail_exits_non_zero(failed, status):
-    job = type("Job", (), {"counts": {"summaries": {"ok": 200, "failed": failed}}})
+def test_a_users_method_resumes_until_its_file_is_edited(spark, tmp_path, writes, monkeypatch):
+    stories, output = write_stories(tmp_path / "in.jsonl", 3), tmp_path / "out"
+    monkeypatch.syspath_prepend(tmp_path)
+
+    def attempt(allowed, word=None):
+        if word:
+            (tmp_path / "resumed.py").write_text(f"def say(stories): return ['{word}'] * len(stories)")
+        writes.clear()
+        writes.allowed = allowed
+        return mdsum("summarize", stories, "-o", output, "--method", "resumed:say")
+
+    assert attempt(1, "Before") == 1
+    assert attempt(1, "Afterwards") == 1
+    assert "records" in writes, "an edit starts afresh"
+    done = set(writes)
+    assert attempt(1000) == 0
+    assert done.isdisjoint(writes)
+    assert [row["summary"] for row in table(output)] == ["Afterwards"] * 3
+
+
+def test_only_an_option_that_is_a_path_counts_as_one_in_the_fingerprint(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "errors.txt").write_text("Not found")
+
+    def fingerprint():
+        settings = Settings(method="coverage", query="floods", scraping_errors="errors.txt")
+        return provenance.fingerprint(Namespace(inputs=[], output="out"), settings, [])
+
+    before = fingerprint()
+    (tmp_path / "coverage").touch()
+    (tmp_path / "floods").touch()
+    assert fingerprint() == before
+    (tmp_path / "errors.txt").write_text("Not found\nGone")
+    assert fingerprint() != before
+
+
+@pytest.mark.parametrize(("failed", "status"), [(0, 0), (2, 0), (3, 1)])
+def test_a_run_in_which_many_clusters_fail_exits_non_zero(failed, status, capsys):
+    job = Namespace(counts={"summaries": {"ok": 200 - failed, "failed": failed}})
     assert summarize_command.exit_status(job) == status
-
-
-def test_progress_estimates_the_time_left():
-    assert str(Status("refine", 0.25, 70, 60)).endswith("25%  0:01:10, about 0:03:00 left")
+    assert (f"{failed} of 200 stories failed" in capsys.readouterr().err) == bool(failed)
