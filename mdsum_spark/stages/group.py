@@ -1,26 +1,40 @@
 """Puts loose articles into stories."""
 
+from dataclasses import dataclass
 from functools import partial
 
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
+from pyspark.sql.pandas.types import from_arrow_schema
+from pyspark.sql.types import LongType, StringType, StructType
 
 from mdsum_spark.runtime.workers import map_batches
 from mdsum_spark.stages.duplicates import find_duplicates
-from mdsum_spark.stages.schemas import DOCUMENT
+from mdsum_spark.stages.read import main_language
+from mdsum_spark.stages.schemas import CLUSTERS, DOCUMENT, struct
 from mdsum_spark.stages.store import Store
 from mdsum_spark.stages.story_blocks import story_blocks
 from mdsum_spark.stages.term_weights import term_weights
-from mdsum_udfs.grouping.linkage import label_blocks
-from mdsum_udfs.grouping.profiles import describe
+from mdsum_udfs.grouping.blocks import LABELS, MOST_IN_BLOCK, label_blocks
+from mdsum_udfs.grouping.outlets import HOST
+from mdsum_udfs.grouping.profiles import MEANING_CHARACTERS, PROFILE, describe
+from mdsum_udfs.grouping.stories import count_outlets
 from mdsum_udfs.models.manifest import Kind
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.vectors.tfidf import TermWeights
 
-# Up to this many different articles are one block: comparing them all takes less time than finding neighbours.
-ONE_BLOCK = 3000
-_PROFILE = "node long, day int, terms binary, keys array<long>, strengths array<float>, meaning binary"
-_HOST = r"(?i)^(?:[a-z]+://)?(?:[^/@]*@)?(?:www\.|m\.|amp\.)?([^/:?#]+)"
+MEANINGS = struct(opening_hash=LongType(), meaning=StringType())
+# A story is one row, and Spark holds no row of 2 GB. Only a flood of copies comes near this.
+_MOST_CHARACTERS = 100_000_000
+# A story that exists is known by its latest texts, so that it always fits a block.
+_MOST_OF_A_STORY = MOST_IN_BLOCK // 2
+_SECONDS_A_MEANING = 0.01
+
+
+@dataclass(frozen=True)
+class Placement:
+    articles: DataFrame  # as they were given, each with a `cluster_id`
+    meanings: DataFrame  # MEANINGS: what SBERT made of them, so that a later run need not ask again
 
 
 def grouping_models(settings: Settings) -> list[Kind]:
@@ -28,77 +42,125 @@ def grouping_models(settings: Settings) -> list[Kind]:
 
 
 def group(
-    articles: DataFrame, settings: Settings, store: Store | None = None, *, one_block: int = ONE_BLOCK
+    articles: DataFrame, settings: Settings, store: Store | None = None, *, one_block: int = MOST_IN_BLOCK
 ) -> DataFrame:
     """ARTICLES in and CLUSTERS out, with each article in exactly one story and its `outlets` counted."""
     store = store or Store()
-    members = store.keep("group-members", _members(articles, settings, store))
-    leaders = members.where(F.col("node") == F.xxhash64("doc_id")).select("doc_id", "node", "day")
-    texts = articles.join(leaders, "doc_id", "inner").select(
-        "node", "day", F.concat_ws("\n", "title", "text").alias("text"), "language"
-    )
-    weights = term_weights(texts, "text", settings)
-    profiles = _profiles(texts, weights, settings, store)
+    return store.keep("grouped", assemble(place(articles, settings, store, one_block=one_block).articles, settings))
+
+
+def place(
+    articles: DataFrame,
+    settings: Settings,
+    store: Store,
+    *,
+    salt: str = "",
+    meanings: DataFrame | None = None,
+    one_block: int = MOST_IN_BLOCK,
+) -> Placement:
+    """Articles with a `story` stay in it, and it may gain others. The ids of new stories depend on `salt`.
+
+    Up to `one_block` texts are all compared, which takes less time than finding copies and neighbours.
+    """
+    has_stories = "story" in articles.columns
+    articles = articles if has_stories else articles.withColumn("story", F.lit(None).cast("string"))
+    members = articles.withColumn("text_key", F.xxhash64(_whole_text()))
+    if articles.count() > one_block:
+        members = _with_near_copies(members, settings, store)
+    members = members.withColumn("node", F.xxhash64("text_key", day(), "story")).drop("text_key")
+    nodes = store.keep("group-nodes", _nodes(members, has_stories))
+    weights = term_weights(nodes, _whole_text(), settings)
+    profiles = _profiles(nodes.drop("parts"), meanings, weights, settings, store)
     if weights.total <= one_block:
         blocked = profiles.withColumns({"block": F.lit(0), "path": F.col("node")})
     else:
         blocked = profiles.join(story_blocks(profiles, settings, store), "node", "inner")
-    in_order = blocked.drop("keys", "strengths").repartition("block").sortWithinPartitions("block", "path").drop("path")
-    labels = map_batches(in_order, label_blocks, "node long, story long", settings, arrow=True)
-    placed = _place(members.join(labels, "node", "inner"), settings)
-    return store.keep("stories", _assemble(articles.drop("outlets").join(placed, "doc_id", "inner")))
+    in_order = blocked.repartition("block").sortWithinPartitions("block", "path", "node").drop("path")
+    label = partial(label_blocks, archive=weights.total, salt=salt)
+    labels = store.keep("group-labels", map_batches(in_order, label, from_arrow_schema(LABELS), settings, arrow=True))
+
+    by_node = labels.where(F.col("story").isNull()).join(nodes.select("node", "parts"), "node", "inner").drop("story")
+    part = F.nullif(F.pmod(F.xxhash64("doc_id"), "parts"), F.lit(0))
+    placed = members.join(by_node, "node", "inner").withColumn("cluster_id", F.concat_ws("-", "cluster_id", part))
+    placed = placed.drop("parts")
+    if has_stories:
+        by_story = labels.select("story", "cluster_id").dropna().distinct()
+        placed = placed.unionByName(members.join(by_story, "story", "inner"))
+    return Placement(placed.drop("node"), profiles.select("opening_hash", "meaning").dropDuplicates(["opening_hash"]))
 
 
-def _members(articles: DataFrame, settings: Settings, store: Store) -> DataFrame:
-    """The copies of a text that bear one day's date are one `node`, named after the copy that stands for them."""
-    day = F.unix_date(F.try_to_timestamp(F.substring("date", 1, 10)).cast("date"))
-    facts = articles.select(
-        "doc_id", "date", day.alias("day"), _outlet().alias("outlet"), F.col("outlets").alias("given")
-    )
-    copies = facts.join(find_duplicates(articles, settings, store, name="group-copies"), "doc_id", "inner")
-    copies = store.keep("group-copies-found", copies.withColumn("edition", F.xxhash64("best_copy", "day")))
-    leader = F.min(F.struct(F.col("doc_id") != F.col("best_copy"), "doc_id"))["doc_id"]
-    nodes = copies.groupBy("edition").agg(F.xxhash64(leader).alias("node"))
-    outlets = copies.groupBy("best_copy").agg(
-        F.greatest(F.count_distinct("outlet"), F.max("given")).cast("int").alias("outlets")
-    )
-    joined = copies.join(nodes, "edition", "inner").join(outlets, "best_copy", "inner")
-    return joined.select("doc_id", "date", "day", "node", "outlets")
-
-
-def _outlet() -> Column:
-    """An article that names neither a source nor a URL counts as an outlet of its own."""
-    names = (F.lower(F.trim("source")), F.lower(F.regexp_extract("url", _HOST, 1)))
-    return F.coalesce(*(F.when(name != "", name) for name in names), F.concat(F.lit("\0"), "doc_id"))
-
-
-def _profiles(texts: DataFrame, weights: TermWeights, settings: Settings, store: Store) -> DataFrame:
-    def stage(part: DataFrame) -> DataFrame:
-        function = partial(describe, weights=weights)
-        return map_batches(part, function, _PROFILE, settings, models=grouping_models(settings), arrow=True)
-
-    if settings.sbert_grouping:
-        return store.keep_in_buckets("group-profiles", texts, stage, key="node", seconds_a_row=0.03)
-    return store.keep("group-profiles", stage(texts))
-
-
-def _place(labelled: DataFrame, settings: Settings) -> DataFrame:
-    """Name each story after its earliest article, so that its id stays when later ones arrive."""
-    by_date = Window.partitionBy("story").orderBy(F.asc_nulls_last("date"), "doc_id")
-    ranked = labelled.withColumn("rank", F.row_number().over(by_date) - 1)
-    starts_part = F.when(F.col("rank") % settings.story_articles == 0, F.col("doc_id"))
-    earliest = F.last(starts_part, ignorenulls=True).over(by_date.rowsBetween(Window.unboundedPreceding, 0))
-    cluster_id = F.concat(F.lit("story-"), F.substring(F.sha2(earliest, 256), 1, 16))
-    return ranked.select("doc_id", "outlets", "rank", cluster_id.alias("cluster_id"))
-
-
-def _assemble(placed: DataFrame) -> DataFrame:
-    ranked = F.collect_list(F.struct("rank", F.struct(*DOCUMENT.names).alias("document")))
-    has_one_language = F.min("language") == F.max("language")
-    return placed.groupBy("cluster_id").agg(
-        F.sort_array(ranked)["document"].alias("documents"),
+def assemble(placed: DataFrame, settings: Settings) -> DataFrame:
+    """CLUSTERS from articles with a `cluster_id`. A story lists them by date, and then by `place` if they have one."""
+    order = [F.col("date").isNull(), "date", *({"place"} & set(placed.columns)), "doc_id"]
+    ranked = F.collect_list(F.struct(F.struct(*order).alias("order"), F.struct(*DOCUMENT.names).alias("document")))
+    stories = placed.groupBy("cluster_id").agg(F.sort_array(ranked)["document"].alias("documents"))
+    clusters = stories.select(
+        "cluster_id",
+        "documents",
         F.array().cast("array<string>").alias("summaries"),
         F.lit(None).cast("string").alias("query"),
-        F.when(has_one_language, F.min("language")).alias("language"),
+        main_language(F.col("documents")).alias("language"),
         F.lit(None).cast("string").alias("split"),
     )
+    return map_batches(clusters.to(CLUSTERS), count_outlets, CLUSTERS, settings, arrow=True)
+
+
+def day() -> Column:
+    """On the publisher's calendar, counted from 1970."""
+    return F.unix_date(F.try_to_timestamp(F.substring(F.coalesce("local_day", "date"), 1, 10)).cast("date"))
+
+
+def outlet() -> Column:
+    names = (F.lower(F.trim("source")), F.lower(F.regexp_extract("url", HOST, 1)))
+    return F.coalesce(*(F.when(name != "", name) for name in names))
+
+
+def _whole_text() -> Column:
+    return F.concat_ws("\n", "title", "text")
+
+
+def _with_near_copies(members: DataFrame, settings: Settings, store: Store) -> DataFrame:
+    """Give loose near copies one `text_key`, or a page that was scraped a million times would fill many blocks."""
+    texts = members.where(F.col("story").isNull()).select(
+        F.col("text_key").cast("string").alias("doc_id"), _whole_text().alias("text")
+    )
+    copies = find_duplicates(texts.dropDuplicates(["doc_id"]), settings, store, name="group-copies")
+    others = copies.where(F.col("doc_id") != F.col("best_copy"))
+    keys = store.keep("group-copy-keys", others.select(F.col("doc_id").cast("long").alias("text_key"), "best_copy"))
+    joined = members.join(keys, "text_key", "left")
+    return joined.withColumn("text_key", F.coalesce(F.col("best_copy").cast("long"), "text_key")).drop("best_copy")
+
+
+def _nodes(members: DataFrame, has_stories: bool) -> DataFrame:
+    """The copies of a text that bear one day's date are one `node`, for which the earliest stands."""
+    fields = "date", "doc_id", "story", "title", "text", "language", day().alias("day"), outlet().alias("outlet")
+    grouped = members.groupBy("node").agg(
+        F.min(F.struct(F.col("date").isNull().alias("is_undated"), *fields)).alias("earliest"),
+        (1 + F.floor(F.sum(F.length("text")) / _MOST_CHARACTERS)).alias("parts"),
+    )
+    nodes = grouped.select("node", "parts", "earliest.*").drop("is_undated")
+    if has_stories:
+        story = F.coalesce("story", F.col("node").cast("string"))
+        age = F.row_number().over(Window.partitionBy(story).orderBy(F.desc("date"), "node"))
+        nodes = nodes.withColumn("age", age).where(F.col("age") <= _MOST_OF_A_STORY).drop("age")
+    return nodes
+
+
+def _profiles(
+    nodes: DataFrame, meanings: DataFrame | None, weights: TermWeights, settings: Settings, store: Store
+) -> DataFrame:
+    nodes = nodes.withColumn("opening_hash", F.xxhash64(F.substring(_whole_text(), 1, MEANING_CHARACTERS)))
+    if meanings is None:
+        nodes = nodes.withColumn("meaning", F.lit(None).cast("string"))
+    else:
+        nodes = nodes.join(meanings, "opening_hash", "left")
+    kept = nodes.drop("title", "text", "language", "meaning").schema
+    schema = StructType([*kept.fields, *from_arrow_schema(PROFILE).fields])
+
+    def stage(part: DataFrame) -> DataFrame:
+        function = partial(describe, weights=weights)
+        return map_batches(part, function, schema, settings, models=grouping_models(settings), arrow=True)
+
+    if settings.sbert_grouping:
+        return store.keep_in_buckets("group-profiles", nodes, stage, key="node", seconds_a_row=_SECONDS_A_MEANING)
+    return store.keep("group-profiles", stage(nodes))

@@ -1,16 +1,15 @@
-"""Cuts an archive into blocks that hold whole stories, without comparing all pairs. Only ids and keys are shuffled."""
+"""Cuts an archive into blocks that hold whole stories, without comparing all pairs. No text is shuffled."""
 
-from pyspark.sql import DataFrame, Window
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
+from pyspark.sql.pandas.types import from_arrow_schema
 
+from mdsum_spark.runtime.workers import map_batches
 from mdsum_spark.stages.components import connected_components
 from mdsum_spark.stages.store import Store
+from mdsum_udfs.grouping.neighbours import KEYED, LINKS, find_links, list_keys
 from mdsum_udfs.settings import Settings
 
-# Among the articles that share a key, each is a candidate for this many next ones. A key of any frequency thus
-# costs a linear number of pairs.
-_NEIGHBOURS = 3
-_LEAST_STRENGTH = 0.02
 # Each round at least doubles a block that has a neighbour, and as a rule makes it five times as large.
 _ROUNDS = 4
 # A block of this size seeks no neighbour, though smaller ones may still join it.
@@ -20,11 +19,16 @@ _FULL_BLOCK = 500
 def story_blocks(profiles: DataFrame, settings: Settings, store: Store) -> DataFrame:
     """For each `node`, its `block`, and a `path` by which near articles sort together within the block.
 
-    In each round every block joins its strongest neighbour, as in Borůvka's algorithm. Unlike the components of
-    all links, such blocks stay small in an archive where everything is linked to something.
+    The nodes of one `story` start as one block. In each round every block joins its strongest neighbour, as in
+    Borůvka's algorithm. Unlike the components of all links, such blocks stay small in an archive where
+    everything is linked to something.
     """
-    links = store.keep("group-links", _links(profiles, settings))
-    blocks = profiles.select("node", F.col("node").alias("block"), F.array("node").alias("path"))
+    has_story = F.col("story").isNotNull()
+    start = F.when(has_story, F.xxhash64("story")).otherwise(F.col("node"))
+    blocks = profiles.select("node", start.alias("block"), F.array(start).alias("path"))
+    links = store.keep(
+        "group-links", _contract(_links(profiles, settings), profiles.where(has_story).select("node", start))
+    )
     for number in range(_ROUNDS):
         strongest = _strongest_links(links, blocks)
         merged = connected_components(strongest, settings, store, name=f"group-merge-{number}").toDF("block", "merged")
@@ -39,23 +43,12 @@ def story_blocks(profiles: DataFrame, settings: Settings, store: Store) -> DataF
 
 
 def _links(profiles: DataFrame, settings: Settings) -> DataFrame:
-    """`src`, `dst`, and as `strength` the part of their cosine that their keys show."""
-    entries = profiles.select(
-        "node", "day", F.get("keys", 0).alias("top_key"), F.inline(F.arrays_zip("keys", "strengths"))
+    """`src`, `dst`, and as `strength` the cosine of their strongest terms."""
+    keyed = map_batches(
+        profiles.select("node", "day", "terms"), list_keys, from_arrow_schema(KEYED), settings, arrow=True
     )
-    bucket = Window.partitionBy("keys").orderBy("day", "top_key", "node")
-    this = F.struct("node", "day", "strengths")
-    before = F.array(*(F.lag(this, step).over(bucket) for step in range(1, _NEIGHBOURS + 1)))
-    pairs = entries.withColumn("before", before).withColumn("other", F.explode("before"))
-    is_in_time = F.coalesce(F.abs(F.col("day") - F.col("other.day")), F.lit(0)) <= settings.story_days
-    # In whole numbers, since the sum of floats would depend on the partitions.
-    product = (1e6 * F.col("strengths") * F.col("other.strengths")).cast("long")
-    links = (
-        pairs.where(F.col("other").isNotNull() & is_in_time)
-        .groupBy(F.col("node").alias("src"), F.col("other.node").alias("dst"))
-        .agg(F.sum(product).alias("strength"))
-    )
-    return links.where(F.col("strength") >= 1e6 * _LEAST_STRENGTH)
+    in_order = keyed.repartition("key").sortWithinPartitions("key", "day", "beside", "node")
+    return map_batches(in_order, find_links, from_arrow_schema(LINKS), settings, arrow=True)
 
 
 def _strongest_links(links: DataFrame, blocks: DataFrame) -> DataFrame:

@@ -49,7 +49,7 @@ def main() -> None:
             if each["doc_id"] in true
         }
         memory = (timing.driver_megabytes, timing.worker_megabytes, timing.jvm_megabytes)
-        rows.append([f"{count:,}", timing.seconds, *memory, *b_cubed(found, true)])
+        rows.append([f"{count:,}", timing.seconds, *memory, *(f"{figure:.3f}" for figure in b_cubed(found, true))])
     print_table(["Articles", "Seconds", "Driver MB", "Worker MB", "JVM MB", "Precision", "Recall", "F1"], rows)
 
 

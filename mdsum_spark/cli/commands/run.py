@@ -2,10 +2,12 @@
 
 from argparse import Namespace
 
-from mdsum_spark.cli.commands import add_job_arguments, refine, summarize
+from mdsum_spark.cli.commands import group, refine, summarize
 from mdsum_spark.cli.job import open_job
+from mdsum_spark.runs.previous import Previous, check_previous
+from mdsum_spark.runs.steps.daily import continue_run, refine_and_summarize
 from mdsum_spark.runs.steps.evaluate import score_run
-from mdsum_spark.runs.steps.group import group_stories
+from mdsum_spark.runs.steps.group import group_stories, publish_front_page
 from mdsum_spark.runs.steps.read import read_corpus
 from mdsum_spark.runs.steps.refine import refine_clusters, refinement_models
 from mdsum_spark.runs.steps.summarize import summarize_stories
@@ -15,16 +17,22 @@ from mdsum_udfs.settings import Settings
 
 SECTIONS = tuple(dict.fromkeys((*summarize.SECTIONS, *refine.SECTIONS)))
 
-add_arguments = add_job_arguments
+add_arguments = group.add_arguments
 
 
 def main(arguments: Namespace, settings: Settings) -> int:
     check_query(settings)
     models = list(dict.fromkeys((*refinement_models(settings), *models_needed(settings))))
-    with open_job(arguments, settings, models=models) as job:
+    with open_job(arguments, settings, models=models, is_slow=check_previous(arguments)) as job:
         corpus = read_corpus(job)
-        stories = group_stories(job, corpus)
-        refined = refine_clusters(job, stories)
-        summaries = summarize_stories(job, refined, stories)
+        if arguments.previous:
+            previous = Previous(job)
+            continued = continue_run(job, corpus, previous)
+            summaries = refine_and_summarize(job, continued, previous)
+            publish_front_page(job, continued.clusters, continued.changes)
+        else:
+            stories = group_stories(job, corpus)
+            summaries = summarize_stories(job, refine_clusters(job, stories), stories)
+            publish_front_page(job, stories)
         score_run(job, summaries)
     return summarize.exit_status(job)

@@ -1,63 +1,75 @@
 """`mdsum show`: a run in the terminal, with no JVM."""
 
-import itertools
-import re
-import shutil
 import textwrap
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from typing import Any
-
-import pyarrow.compute as pc
 
 from mdsum_spark.cli.closing_table import closing_table
+from mdsum_spark.cli.terminal import page_width, printable
 from mdsum_spark.runs.folder import RunFolder
+from mdsum_spark.runs.top_stories import Row, facts_of, rows_of, top_stories
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.settings import Settings
 
 SECTIONS = ()
-_STORIES_IN_OVERVIEW = 3
+_SENTENCES_IN_OVERVIEW = 3
+_OPENING_CHARACTERS = 160
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("run", metavar="OUT", help="a finished run")
+    parser.add_argument("run", metavar="RUN", help="a finished run")
     parser.add_argument("cluster_id", metavar="CLUSTER_ID", nargs="?", help="show this story")
+    parser.add_argument("--top", type=int, default=10, metavar="N", help="stories in the overview (default: 10)")
 
 
 def main(arguments: Namespace, settings: Settings) -> None:
     run = RunFolder(arguments.run)
-    lines = _overview(run) if arguments.cluster_id is None else _story(run, arguments.cluster_id)
-    width = min(shutil.get_terminal_size().columns, 120)
-    for line in lines:
-        # Scraped text can hold control characters, which a terminal would obey.
-        print(textwrap.fill(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line), width, subsequent_indent="    "))
+    is_overview = arguments.cluster_id is None
+    for line in _overview(run, arguments.top) if is_overview else _story(run, arguments.cluster_id):
+        print(textwrap.fill(printable(line), page_width(), subsequent_indent="    "))
+    if is_overview:
+        print(closing_table(run))
 
 
-def _overview(run: RunFolder) -> Iterator[str]:
-    rows = run.rows("summaries") if run.has("summaries") else ()
-    for row in itertools.islice((row for row in rows if row["status"] == "ok"), _STORIES_IN_OVERVIEW):
-        yield from (row["cluster_id"], *(f"  {line}" for line in row["summary"].split("\n")), "")
-    yield from closing_table(run).split("\n")
+def _overview(run: RunFolder, count: int) -> Iterator[str]:
+    for story in top_stories(run, count) if run.stories else ():
+        yield from _heading(run, story)
+        yield from (f"  {sentence['text']}" for sentence in story["sentences"][:_SENTENCES_IN_OVERVIEW])
+        yield from (f"  New: {sentence['text']}" for sentence in story["update"])
+        yield ""
+
+
+def _heading(run: RunFolder, story: Row) -> list[str]:
+    facts = [story["cluster_id"], *facts_of(story), *[story["change"]] * run.has("seen")]
+    return [f"{story['rank']}. {story['headline']}", f"  ({', '.join(facts)})"]
 
 
 def _story(run: RunFolder, cluster_id: str) -> list[str]:
-    lines = []
-    for row in _rows_of(run, "summaries", cluster_id):
+    def rows(table: str | None) -> Iterator[Row]:
+        return rows_of(run, table, [cluster_id])
+
+    lines = [f"{cluster_id} was merged into {row['merged_into']}." for row in rows("merged")]
+    lines += [line for row in rows("stories") for line in _heading(run, row)]
+    for row in rows("summaries"):
         lines.append(f"Summary of {cluster_id}: {row['status']}" + (f" ({row['note']})" if row["note"] else ""))
-        lines += [f"  {part['text']}  [{part['doc_id']} {part['start']}:{part['end']}]" for part in row["sentences"]]
-    for row in _rows_of(run, run.stories, cluster_id):
+        lines += map(_cited, row["sentences"])
+        if row.get("update"):
+            lines += ["What is new:", *map(_cited, row["update"])]
+    for row in rows(run.stories):
         lines += [f"Source {document['doc_id']}: {_opening(document['text'])}" for document in row["documents"]]
-    for row in _rows_of(run, "removed", cluster_id):
-        lines.append(f"Removed {row['doc_id']} ({row['reason']}): {_opening(row['text'])}")
+    lines += [f"Removed {row['doc_id']} ({row['reason']}): {_opening(row['text'])}" for row in rows("removed")]
+    lines += [f"Replaced {row['doc_id']} by {row['replaced_by']}: {_opening(row['text'])}" for row in rows("replaced")]
+    for row in rows("left_out"):
+        lines.append(f"Left out of the summary, from {row['doc_id']} ({row['reason']}): {row['text'] or 'all of it'}")
     if not lines:
         raise UsageError(f"{run.folder} has no cluster {cluster_id!r}")
     return lines
 
 
-def _rows_of(run: RunFolder, table: str | None, cluster_id: str) -> Iterator[dict[str, Any]]:
-    for batch in run.batches(table) if table and run.has(table) else ():
-        yield from batch.filter(pc.equal(batch["cluster_id"], cluster_id)).to_pylist()
+def _cited(sentence: Row) -> str:
+    """A user's own method may write sentences that have no source."""
+    return f"  {sentence['text']}" + "  [{doc_id} {start}:{end}]".format(**sentence) * (sentence["doc_id"] is not None)
 
 
 def _opening(text: str) -> str:
-    return textwrap.shorten(text[:400], 160, placeholder="...")
+    return textwrap.shorten(text[: 2 * _OPENING_CHARACTERS], _OPENING_CHARACTERS, placeholder="...")

@@ -10,7 +10,9 @@ from mdsum_spark.runs.kept_tables import FolderStore
 from mdsum_spark.runs.progress import Progress
 from mdsum_spark.stages.group import group
 from mdsum_spark.stages.schemas import ARTICLES, CLUSTERS
+from mdsum_udfs.core.cluster import Cluster, Document
 from mdsum_udfs.core.storage import Location
+from mdsum_udfs.grouping.stories import group_articles
 from mdsum_udfs.settings import Settings
 
 FAST = Settings(preset="fast", story_articles=6)
@@ -57,8 +59,13 @@ def stories(spark):
 
 def test_each_article_is_in_the_one_story_that_it_tells(stories):
     found = sorted((sorted({name.split("-")[0] for name in ids}), len(ids)) for ids in by_id(stories).values())
-    sizes = [("again", 1), ("blank", 1), ("error", 2), ("error", 6), ("fair", 2), ("flood", 4), ("strike", 4)]
+    sizes = [("again", 1), ("blank", 1), ("error", 8), ("fair", 2), ("flood", 4), ("strike", 4)]
     assert found == [([name], size) for name, size in [*sizes, ("vote", 4), ("wire", 5)]]
+
+
+def test_grouping_in_process_gives_the_same_stories(stories):
+    in_process = group_articles([Document(**row) for row in ROWS], FAST)
+    assert set(in_process) == {Cluster.from_row(story.asDict(recursive=True)) for story in stories}
 
 
 def test_a_story_lists_its_articles_by_date_and_keeps_their_language(stories):

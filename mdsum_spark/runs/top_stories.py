@@ -1,0 +1,54 @@
+"""The leading stories of a finished run, with their summaries and sources. Memory follows how many are asked for."""
+
+import heapq
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mdsum_spark.runs.folder import RunFolder
+from mdsum_udfs.core.cluster import Cluster
+from mdsum_udfs.core.errors import UsageError
+from mdsum_udfs.grouping.front_page import best_first, describe_story
+from mdsum_udfs.settings import Settings
+
+Row = dict[str, Any]
+
+
+def top_stories(run: RunFolder, count: int, *, only_changed: bool = False) -> list[Row]:
+    """Rows of `stories/`, by rank, each with its `sentences` and `update`. Those that are only junk are left out."""
+    if run.stories is None:
+        raise UsageError(f"{run.folder} is a run with no stories in it")
+    if run.has("stories"):
+        rows = (
+            row for row in run.rows("stories") if row["outlets"] and not (only_changed and row["change"] == "unchanged")
+        )
+        stories = heapq.nsmallest(count, rows, key=lambda row: row["rank"])
+    else:
+        described = (describe_story(Cluster.from_row(row), Settings()) for row in run.rows(run.stories))
+        stories = [row | {"change": "new"} for row in best_first(described, count)]
+    summaries = {row["cluster_id"]: row for row in rows_of(run, "summaries", [row["cluster_id"] for row in stories])}
+    return [
+        story | {name: summaries.get(story["cluster_id"], {}).get(name) or [] for name in ("sentences", "update")}
+        for story in stories
+    ]
+
+
+def rows_of(
+    run: RunFolder, table: str | None, ids: Collection[str], columns: Sequence[str] | None = None
+) -> Iterator[Row]:
+    """Those of the stories `ids`, if the run has the table."""
+    wanted = pa.array(ids, pa.string())
+    for batch in run.batches(table, columns) if table and run.has(table) else ():
+        yield from batch.filter(pc.is_in(batch["cluster_id"].cast(pa.string()), wanted)).to_pylist()
+
+
+def days_of(story: Row) -> str:
+    """Such as "2027-01-04 to 2027-01-06"."""
+    return " to ".join(dict.fromkeys(date[:10] for date in (story["first_date"], story["last_date"]) if date))
+
+
+def facts_of(story: Row) -> list[str]:
+    counts = (f"{story[name]:,} {name if story[name] != 1 else name[:-1]}" for name in ("articles", "outlets"))
+    return [*filter(None, [days_of(story)]), *counts]
