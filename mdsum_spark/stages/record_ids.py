@@ -47,7 +47,9 @@ def _mark_repeats(records: DataFrame) -> DataFrame:
     in_clusters = records.where(F.col("kind") == "cluster").select(F.inline("documents"))
     held = in_clusters.select(F.xxhash64("doc_id", "text").alias("article"), F.lit(True).alias("is_held")).distinct()
     article = F.when(F.col("cluster_id").isNull(), F.xxhash64(article_id(), F.col("documents")[0]["text"]))
-    content = F.xxhash64("documents.text", "documents.title", "summaries")
+    content = F.xxhash64(
+        "documents.text", "documents.title", "documents.date", "documents.source", "summaries", "split"
+    )
     same = Window.partitionBy("cluster_id", article_id(), content).orderBy("file", "row")
     joined = records.withColumn("article", article).join(held, "article", "left")
     return joined.withColumn("is_repeat", (F.row_number().over(same) > 1) | F.col("is_held").isNotNull())

@@ -95,6 +95,12 @@ def test_a_file_in_another_encoding_is_read_whole_or_stops_the_run(tmp_path):
         tally_of(tmp_path).check_encodings()
 
 
+def test_an_entity_is_no_sign_that_the_encoding_is_right(tmp_path):
+    path = written(tmp_path, "a.csv", "text\n<p>It&rsquo;s wet.</p>\n<p>Café.</p>\n".encode("cp1252"))
+    with pytest.raises(UsageError, match="--encoding"):
+        tally_of(path).check_encodings()
+
+
 def test_an_export_in_another_encoding_stops_the_run_beside_files_with_valid_accents(tmp_path):
     written(tmp_path, "a.txt", (CASES / "factiva.txt").read_text().replace("Ferry", "Café").encode("cp1252"))
     written(tmp_path, "b.txt", "Café.")

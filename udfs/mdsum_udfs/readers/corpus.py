@@ -53,7 +53,7 @@ class CorpusReader:
 
     def _of_file(self, source: Source) -> Iterator[dict[str, Any]]:
         reader = self._of_pages if source.format in (*WEB_PAGES, "feed") else self.of_tables
-        mark = PROVISIONAL if is_renumbered(source) else ""
+        start, end = (f"{PROVISIONAL}{source.stripe}:", PROVISIONAL) if is_renumbered(source) else ("", "")
 
         @functools.cache
         def day_first_in_file() -> bool | None:
@@ -62,9 +62,7 @@ class CorpusReader:
             return next((day_first for day_first in shown if day_first is not None), None)
 
         def read(row: Row) -> dict[str, Any]:
-            own_id = (
-                f"{mark}{source.stripe}:{source.name}:{row.number}{mark}" if mark else f"{source.name}:{row.number}"
-            )
+            own_id = f"{start}{source.name}:{row.number}{end}"
             try:
                 try:
                     record = reader.read(row.columns, own_id, source.split, self.settings.day_first)

@@ -125,7 +125,7 @@ def _items(holder: Any) -> Any:
 
 def _records_in(value: Any, source: Source, *, is_listed: bool) -> list[Any]:
     """The records at any depth of `value`. One that `is_listed` stands in a list, or on a line of its own."""
-    if isinstance(value, list):
+    if isinstance(value, list) and any(isinstance(item, dict | list) for item in value):
         found = [_records_in(item, source, is_listed=True) for item in value]
         # A record's neighbours are records too, and must be rejected if they cannot be read.
         pairs = zip(value, found, strict=True)

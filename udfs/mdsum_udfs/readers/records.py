@@ -33,6 +33,7 @@ class RecordReader:
     """Gives rows of `kind` (cluster or article) and the columns of a clusters table; an article is one document.
 
     A value that cannot be read leaves its field empty, stays among the other columns, and is listed under `unread`.
+    `is_ascii` is about the texts as the file has them, before any entity is decoded.
     """
 
     def __init__(self, settings: Settings, *, has_markup: bool = True) -> None:
@@ -41,10 +42,11 @@ class RecordReader:
         self._has_markup = has_markup
         self._usual_language = settings.language and language_code(settings.language)
         self._unread: list[tuple[str, str]] = []
+        self._is_ascii = True
 
     def read(self, row: Mapping[str, Any], own_id: str, split: str | None, day_first: bool | None) -> dict[str, Any]:
         """`own_id` and `split` stand in for those that the row lacks."""
-        cells, self._unread = self.columns.cells(row), []
+        cells, self._unread, self._is_ascii = self.columns.cells(row), [], True
         shapes = getattr(row, "shapes", {})
         is_cluster = self._is_cluster(cells)
         cluster_id = self._first(cells, "cluster_id", as_label)
@@ -68,7 +70,8 @@ class RecordReader:
         else:
             documents = [self._document(cells, own_id, record["language"], day_first)]
             documents[0]["extra"] = self._extra(cells, shapes, {})
-        return record | {"cluster_id": cluster_id, "documents": documents, "unread": self._unread}
+        notes = {"unread": self._unread, "is_ascii": self._is_ascii}
+        return record | {"cluster_id": cluster_id, "documents": documents} | notes
 
     def dates(self, row: Mapping[str, Any]) -> Iterator[Any]:
         cells = self.columns.cells(row)
@@ -154,7 +157,10 @@ class RecordReader:
         return document | {"language": language or self._usual_language or identify_language([headed])}
 
     def _text(self, cell: Any, has_markup: bool) -> str:
+        if isinstance(cell, list):
+            raise BadRecordError("a document must be text; a list of a story's articles needs --documents-column")
         text = as_text(cell, "a document")
+        self._is_ascii &= text.isascii()
         if len(text) > MAX_DOCUMENT_CHARACTERS:
             raise BadRecordError(f"a document is longer than the limit of {MAX_DOCUMENT_CHARACTERS:,} characters")
         if not has_markup:

@@ -37,7 +37,7 @@ class Tally:
                 own._note_rejection(record, file)
             else:
                 own.add("read", "")
-                own.add("beyond ASCII", "", count=not all(each["text"].isascii() for each in record["documents"]))
+                own.add("beyond ASCII", "", count=not record["is_ascii"])
                 self.note_unread(record, file.name)
             yield record
         # Files of one record each are judged together, as the rows of a table are.
