@@ -128,6 +128,11 @@ def test_a_filled_column_wins_over_an_empty_one(tmp_path):
     assert articles_in(written(tmp_path, "a.json", '{"content": null, "description": "Snow."}'))[0]["text"] == "Snow."
 
 
+def test_a_broken_first_line_of_a_json_file_costs_only_itself(tmp_path):
+    found = records_in(written(tmp_path, "a.json", '{"text": "Cut sh\n' + lines({"text": "Rain."})))
+    assert [record["kind"] for record in found] == ["rejected", "article"]
+
+
 def test_a_stray_quotation_mark_in_a_tsv_is_a_character():
     assert [article["text"][:3] for article in articles_in(CASES / "open-quote.tsv")] == [
         "A l",

@@ -68,7 +68,9 @@ def _has_a_record_a_line(source: Source) -> bool:
 
 def _is_one_value(top: list[str], source: Source) -> bool:
     if source.format == "json":
-        return len(top) == 1 or not (top[0].startswith("{") and top[0].endswith("}"))
+        # A broken first line must not cost the lines below it.
+        tellers = top[:1] if top[0].endswith(("[", "{", ",", ":")) else top
+        return len(top) == 1 or not any(line.startswith("{") and line.endswith("}") for line in tellers)
     return top[0] in ("[", "{") or re.match(r"\[\s*\{", top[0]) is not None
 
 
