@@ -14,7 +14,7 @@ from argparse import Namespace
 from pathlib import Path
 from random import Random
 
-from harness import ROOT, print_table, time_process
+from harness import print_table, time_process
 
 # The text between two tags, where it is long enough to be prose and has nothing that a script would.
 _PROSE = re.compile(rb'(?<=>)[^<>{}"=;]{80,}(?=<)')
@@ -27,7 +27,6 @@ def write_archives(data: Path, folder: Path, count: int) -> None:
     from warcio.statusandheaders import StatusAndHeaders
     from warcio.warcwriter import WARCWriter
 
-    sys.path.append(str(ROOT / "scripts"))
     from page_training.sets import load_pages
 
     def shuffled(prose: re.Match) -> bytes:

@@ -1,15 +1,10 @@
 """The extractors that the benchmarks of web pages compare, each from a page's bytes and address."""
 
 import importlib.util
-import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
 import trafilatura
-
-from harness import ROOT
-
-sys.path.append(str(ROOT / "scripts"))  # for page_training
 
 FAST = "trafilatura, fast mode with metadata"
 

@@ -12,14 +12,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from page_training.fitting import Example, examples_in, fit, fold_of
-from page_training.sets import SETS, Page, f1
 
 from extraction_peers import PEERS, Found
 from harness import print_table
 from mdsum_udfs.pages import NoArticleError, article_of
 from mdsum_udfs.pages.model import PageModel
 from mdsum_udfs.text.scan import scan
+from page_training.fitting import Example, examples_in, fit, fold_of
+from page_training.sets import SETS, Page, f1
 
 FOLDS = 5
 

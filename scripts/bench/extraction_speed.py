@@ -8,11 +8,11 @@ import time
 from pathlib import Path
 
 import numpy as np
-from page_training.sets import SETS, load_pages
 
 from extraction_peers import PEERS
 from harness import print_table
 from mdsum_udfs.pages import extract
+from page_training.sets import SETS, load_pages
 
 # Extractors take turns on this many pages, so that a change in the machine's speed touches all alike.
 TURN = 25

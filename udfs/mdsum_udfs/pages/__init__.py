@@ -55,7 +55,7 @@ def article_of(
         raise NoArticleError(_NO_TEXT)
     blocks = Blocks(outline, metadata)
     verdict = (model or shipped_model()).judge(blocks, url)
-    if verdict.listing > 0:
+    if verdict.is_listing:
         raise NoArticleError("the page is a listing of other pages, not an article")
     title = heading.title_of(blocks)
     kept = np.flatnonzero(verdict.blocks > 0)

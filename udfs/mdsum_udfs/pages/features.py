@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from mdsum_udfs.core.arrays import Floats, Integers, distinct
+from mdsum_udfs.core.arrays import Floats, Integers, distinct, owners_of
 from mdsum_udfs.pages import markup
 from mdsum_udfs.pages import outline as column
 from mdsum_udfs.pages.metadata import Metadata
@@ -19,6 +19,7 @@ WORD_BUCKETS = 1 << 16
 _PAIR_BUCKETS = 1 << 16
 _BOXES = 4
 _PARTS = len(markup.PARTS)
+_PART_COLUMNS = {part: place for place, part in enumerate(markup.PARTS)}
 _HEADLINE = markup.tag_kind("h1")
 # Text of this size is as surely prose as any longer one.
 _PROSE_SIZE = 80
@@ -51,7 +52,7 @@ class Blocks:
         self.linked = blocks[:, column.LINKED] / self.size
         self.owner, self.holder = blocks[:, column.OWNER], blocks[:, column.HOLDER]
         self.kind = elements[self.holder, column.KIND]
-        self.first, self.end = elements[:, column.FIRST], elements[:, column.END]  # one entry an element
+        self.first, self.end = elements[:, column.FIRST].copy(), elements[:, column.END].copy()  # one entry an element
 
         # The nearest elements that hold more than the block, innermost first: one row each.
         box = elements[:, column.BOX]
@@ -73,47 +74,46 @@ class Blocks:
         self.parts = _nearest_parts(elements, self.prose_share, self.owner)
 
         words = scan(outline.text)
-        self.word_starts = np.searchsorted(words.starts, self.starts)
-        self.word_counts = np.diff(self.word_starts)
+        self.word_starts = words.starts.searchsorted(self.starts)
+        self.word_counts = self.word_starts[1:] - self.word_starts[:-1]
         self.word_buckets = words.masked & (WORD_BUCKETS - 1)  # one entry a word
-        self._words = words
         self._pairs = _pairs(words.hashes)
         titles, description = scan(" ".join(metadata.titles)), scan(metadata.description)
         self.in_title, self.in_description = self._share_in(titles.hashes), self._share_in(description.hashes)
-        self.summary_buckets = distinct(np.append(titles.masked, description.masked) & (WORD_BUCKETS - 1))
-        stems = words.stems & (_PAIR_BUCKETS - 1)
-        is_long = np.repeat(self.size >= _PROSE_SIZE, self.word_counts)
-        stem_uses = np.bincount(stems[is_long], minlength=_PAIR_BUCKETS)[stems]
-        self.on_topic = self.per_word(stem_uses > 1 + is_long)
-        # Short words are in every title, and in every text.
-        is_telling = (np.diff(words.starts, append=len(characters)) > 4) | (characters[words.starts] >= _UNSPACED)
-        self.on_title = self.per_word(_marked(np.append(titles.stems, description.stems))[stems] & is_telling)
-        self.same_text = _numbered(np.diff(np.append(0, np.cumsum(words.hashes))[self.word_starts]))
-        is_title = (
-            self.in_title * np.minimum(self.word_counts, 6) / 6 + (self.kind == _HEADLINE) * 0.7 - self.linked / 4
+        self.summary_buckets = distinct(np.concatenate([titles.masked, description.masked]) & (WORD_BUCKETS - 1))
+        self.sentences, self.on_topic, self.on_title, self.repeated, fingerprints = _word_statistics(
+            words.stems & (_PAIR_BUCKETS - 1),
+            self._pairs,
+            words.starts,
+            words.breaks,
+            characters,
+            self.word_starts,
+            self.size >= _PROSE_SIZE,
+            _marked(np.concatenate([titles.stems, description.stems])),
         )
-        self.title = int(is_title.argmax())  # the block that is likeliest the headline
+        self.same_text = _numbered(fingerprints.astype(np.int64))
+        is_title = self.in_title * np.minimum(self.word_counts, 6) / 6 + (self.kind == _HEADLINE) * 0.7
+        self.title = int((is_title - self.linked / 4).argmax())  # the block that is likeliest the headline
 
     def text(self, block: int) -> str:
         return self.outline.text[self.starts[block] : self.starts[block + 1] - 1]
 
     def within(self, values: NDArray[np.number]) -> Floats:
         """For each element, the sum over its blocks."""
-        running = _running(values)
-        return running[self.end] - running[self.first]
+        return _range_sums(values.astype(np.float64), self.first, self.end)
 
-    def per_word(self, values: NDArray[np.number | np.bool_]) -> Floats:
-        """For each block, the mean over its words."""
-        return np.diff(_running(values)[self.word_starts]) / np.maximum(self.word_counts, 1)
+    def word_sums(self, values: NDArray[np.float64 | np.bool_], keys: Integers) -> Floats:
+        """For each block, the sum of `values[key]` over its words. `keys` has one entry a word."""
+        return _looked_up_sums(values, keys, self.word_starts)
 
     def has_part(self, part: str) -> NDArray[np.bool_]:
         """Whether the block is in an element of that part, other than one around most of the page's prose."""
-        return self.parts[:, list(markup.PARTS).index(part)] < 0.5
+        return self.parts[:, _PART_COLUMNS[part]] < 0.5
 
     def name_slots(self) -> tuple[Integers, Integers]:
         """For each name on the page, its element and its weight's place. On a wrapper of the page it means less."""
         names, starts = self.outline.names, self.outline.elements[:, column.NAMES]
-        owners = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(names)))
+        owners = owners_of(np.concatenate([starts, [len(names)]]))
         return owners, names * 2 + (self.prose_share[owners] > 0.5)
 
     def rows(self) -> Rows:
@@ -139,7 +139,7 @@ class Blocks:
             elements[self.holder, column.DEPTH],
             *blocks[:, [column.BREAKS, column.LINKS, column.IMAGES]].T,
             *blocks[:, [column.BOLD, column.ITALIC, column.COMMAS, column.DIGITS, column.CAPITALS]].T / self.size,
-            self.per_word(self._words.breaks > 0) * self.word_counts,
+            self.sentences,
             self.on_topic,
             self.on_title,
             *(self.within(self.on_title * self.size) / sizes)[self.boxes[:2]]
@@ -148,7 +148,7 @@ class Blocks:
             steps_up,
             steps_down,
             ((self.first[self.boxes] <= self.title) & (self.title < self.end[self.boxes])).sum(0),
-            self.per_word(np.bincount(self._pairs)[self._pairs] > 1),
+            self.repeated,
             np.bincount(same_text)[same_text],
             last_place[same_text] - places,
             self.in_title,
@@ -241,7 +241,7 @@ class Blocks:
             return np.full(self.count, -1.0)
         is_there = _marked(_pairs(words))
         # A block's first word is paired with the block before.
-        return np.minimum(self.per_word(is_there[self._pairs]) * self.word_counts / (self.word_counts - 1).clip(1), 1)
+        return np.minimum(self.word_sums(is_there, self._pairs) / np.maximum(self.word_counts - 1, 1), 1)
 
 
 def neighbours(values: NDArray[np.number], offsets: Sequence[int]) -> NDArray[np.number]:
@@ -251,13 +251,13 @@ def neighbours(values: NDArray[np.number], offsets: Sequence[int]) -> NDArray[np
 
 def _running(values: NDArray[np.number | np.bool_]) -> Floats:
     sums = np.zeros(len(values) + 1)
-    np.cumsum(values, out=sums[1:])
+    values.cumsum(out=sums[1:])
     return sums
 
 
 def _numbered(values: Integers) -> Integers:
     """Equal values get one number, which is less than their count."""
-    return np.searchsorted(np.sort(values), values)
+    return np.sort(values).searchsorted(values)
 
 
 def _marked(hashes: Integers) -> NDArray[np.bool_]:
@@ -270,6 +270,61 @@ def _pairs(hashes: Integers) -> Integers:
     pairs = hashes * 3
     pairs[1:] += hashes[:-1]
     return pairs & (_PAIR_BUCKETS - 1)
+
+
+@njit(cache=True)
+def _range_sums(values: Floats, first: Integers, end: Integers) -> Floats:
+    running, sums = np.zeros(len(values) + 1), np.zeros(len(first))
+    for place, value in enumerate(values):
+        running[place + 1] = running[place] + value
+    for place in range(len(first)):
+        sums[place] = running[end[place]] - running[first[place]]
+    return sums
+
+
+@njit(cache=True)
+def _looked_up_sums(values: NDArray[np.float64 | np.bool_], keys: Integers, starts: Integers) -> Floats:
+    sums = np.zeros(len(starts) - 1)
+    for block in range(len(sums)):
+        for word in range(starts[block], starts[block + 1]):
+            sums[block] += values[keys[word]]
+    return sums
+
+
+@njit(cache=True)
+def _word_statistics(
+    stems: Integers,
+    pairs: Integers,
+    places: NDArray[np.int32],
+    breaks: NDArray[np.int8],
+    characters: NDArray[np.uint32],
+    starts: Integers,
+    is_prose: NDArray[np.bool_],
+    in_summary: NDArray[np.bool_],
+) -> Floats:
+    """Five rows: each block's sentences; the shares of its words that the page's prose uses again, that its title or
+    description has, and that are in a pair which the page repeats; and a fingerprint of its text.
+    """
+    stem_uses, pair_uses = np.zeros(_PAIR_BUCKETS, np.uint8), np.zeros(_PAIR_BUCKETS, np.uint8)
+    found = np.zeros((5, len(is_prose)))
+    for block in range(len(is_prose)):
+        for word in range(starts[block], starts[block + 1]):
+            stem_uses[stems[word]] = min(stem_uses[stems[word]] + is_prose[block], 3)
+            pair_uses[pairs[word]] = min(pair_uses[pairs[word]] + 1, 2)
+    for block in range(len(is_prose)):
+        sentences = on_topic = on_title = repeated = fingerprint = 0
+        for word in range(starts[block], starts[block + 1]):
+            # Short words are in every title, and in every text.
+            is_long = word + 1 == len(places) or places[word + 1] - places[word] > 4
+            sentences += breaks[word] > 0
+            on_topic += stem_uses[stems[word]] > 1 + is_prose[block]
+            on_title += in_summary[stems[word]] & (is_long | (characters[places[word]] >= _UNSPACED))
+            repeated += pair_uses[pairs[word]] > 1
+            fingerprint = (fingerprint * 31 + stems[word]) & 0xFFFFFFFFFFFF
+        count = max(starts[block + 1] - starts[block], 1)
+        found[0, block], found[1, block], found[2, block] = sentences, on_topic / count, on_title / count
+        found[3, block], found[4, block] = repeated / count, fingerprint
+    return found
 
 
 @njit(cache=True)

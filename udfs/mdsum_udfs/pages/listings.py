@@ -10,6 +10,7 @@ from mdsum_udfs.core.arrays import Floats, Integers
 from mdsum_udfs.pages import outline as column
 from mdsum_udfs.pages.features import ELLIPSIS, QUESTION, Blocks, Rows
 from mdsum_udfs.pages.markup import PARTS, bucket, tag_kind
+from mdsum_udfs.pages.metadata import Metadata
 
 _PATH = re.compile(r"(?:[a-z]+://[^/?#]*)?([^?#]*)")
 _INDEX_WORD = re.compile(r"/(?:tags?|categor\w+|topics?|authors?|sections?|archives?|page|search|latest)(?:/|$)")
@@ -88,12 +89,16 @@ def page_row(blocks: Blocks, log_odds: Floats, url: str) -> Rows:
             not metadata.types.isdisjoint(("collectionpage", "itemlist", "blog", "searchresultspage")),
             bool(metadata.published),
             bool(metadata.authors),
-            metadata.is_article + ("og:article" in metadata.types) + bool(metadata.published) + bool(metadata.authors),
+            article_signs(metadata),
             *(address if url else [-1] * len(address)),
             _INDEX_WORD.search(f"/{path}") is not None,
         ],
         np.float32,
     )
+
+
+def article_signs(metadata: Metadata) -> int:
+    return metadata.is_article + ("og:article" in metadata.types) + bool(metadata.published) + bool(metadata.authors)
 
 
 def _in_repeated_box(blocks: Blocks, boxes: Integers, is_headline: NDArray[np.bool_]) -> NDArray[np.bool_]:

@@ -11,13 +11,17 @@ import numpy as np
 from mdsum_udfs.core.arrays import Floats
 from mdsum_udfs.models.trees import Trees, TreeTables
 from mdsum_udfs.pages.features import WORD_BUCKETS, Blocks, Rows, along_ancestors, neighbours
-from mdsum_udfs.pages.listings import page_row
+from mdsum_udfs.pages.listings import article_signs, page_row
 from mdsum_udfs.pages.markup import NAME_BUCKETS
 
 MODEL_FILE = "page_model.json.gz"
 NAME_SLOTS = 2 * NAME_BUCKETS
 # Most blocks are plainly menus and links. Those under these log-odds get no second look.
 HOPELESS = -4.5
+# A page that says in this many ways that it is an article is believed.
+_SURE_SIGNS = 4
+# Refusing an article loses news, so one with a date in its markup gets this benefit of the doubt, in log-odds.
+_DOUBT = 1.0
 
 
 class Weights(msgspec.Struct):
@@ -46,10 +50,8 @@ class StoredPageModel(msgspec.Struct):
 
 
 class Verdict(NamedTuple):
-    """In log-odds."""
-
-    blocks: Floats
-    listing: float
+    blocks: Floats  # the log-odds that each is part of the article
+    is_listing: bool
 
 
 class PageModel:
@@ -64,11 +66,18 @@ class PageModel:
         """The first trees judge each block alone. The second judge again, knowing how those around it fared."""
         rows = np.hstack([blocks.rows(), weighted_rows(blocks, self._names, self._words)])
         log_odds = self._first.scores(rows)
-        listing = self._listing.scores(page_row(blocks, log_odds, url)[None])[0]
-        listing += self._listing_words[blocks.summary_buckets].sum() / np.sqrt(max(len(blocks.summary_buckets), 1))
+        is_listing = self._is_listing(blocks, log_odds, url)
         again = log_odds > HOPELESS
         log_odds[again] = self._second.scores(np.hstack([rows[again], blocks.context_rows(log_odds)[again]]))
-        return Verdict(log_odds, listing)
+        return Verdict(log_odds, is_listing)
+
+    def _is_listing(self, blocks: Blocks, log_odds: Floats, url: str) -> bool:
+        metadata = blocks.metadata
+        if article_signs(metadata) >= _SURE_SIGNS:
+            return False
+        words = self._listing_words[blocks.summary_buckets].sum() / np.sqrt(max(len(blocks.summary_buckets), 1))
+        trees = self._listing.scores(page_row(blocks, log_odds, url)[None])[0]
+        return trees + words > _DOUBT * (metadata.is_article and bool(metadata.published))
 
 
 def weighted_rows(blocks: Blocks, name_weights: Floats, word_weights: Floats) -> Rows:
@@ -77,8 +86,8 @@ def weighted_rows(blocks: Blocks, name_weights: Floats, word_weights: Floats) ->
     owners, slots = blocks.name_slots()
     own = np.bincount(owners, name_weights[slots], len(elements))
     names = along_ancestors(elements, own)[blocks.owner].T
-    words = blocks.per_word(word_weights[blocks.word_buckets]) * np.sqrt(blocks.word_counts)
-    in_box = blocks.within(words) / (blocks.end - blocks.first).clip(1)
+    words = blocks.word_sums(word_weights, blocks.word_buckets) / np.sqrt(np.maximum(blocks.word_counts, 1))
+    in_box = blocks.within(words) / np.maximum(blocks.end - blocks.first, 1)
     rows = [
         *names,
         own[blocks.owner],

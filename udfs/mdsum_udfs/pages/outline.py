@@ -21,7 +21,7 @@ MAX_BLOCKS = 50_000
 MAX_TEXT_BYTES = 5_000_000
 _NOT_SHOWN = [
     "script", "style", "svg", "template", "iframe", "select", "textarea", "title", "xmp", "plaintext", "noembed",
-    "noframes", "annotation", "rt", "rp",
+    "noframes", "annotation",
 ]  # fmt: skip
 _MAX_NAMES = 24  # of one element: more are a style sheet written as classes
 _HIDDEN_PART = 1 << list(markup.PARTS).index("hidden")
@@ -45,7 +45,8 @@ class Outline(NamedTuple):
 
 def outline_of(tree: LexborHTMLParser) -> Outline:
     """This takes scripts and the like out of the tree."""
-    tree.strip_tags(_NOT_SHOWN)
+    # The reading of a Japanese word would run into the word, unless the page has brackets for it.
+    tree.strip_tags(_NOT_SHOWN if tree.tags("rp") else [*_NOT_SHOWN, "rt"])
     written = ((tree.body and tree.body.html) or "<body></body>").encode(errors="replace")
     tags = written.count(b"<")
     elements = np.empty((tags, TAG + 1), np.int64)
@@ -138,7 +139,8 @@ def _read(
 @njit(cache=True)
 def _copy_text(piece: Bytes, block: Integers, text: Bytes, text_bytes: int, characters: int) -> tuple[int, int]:
     """Add text to a block, with entities undone and each run of white space as one space."""
-    at = 0
+    at = size = commas = digits = capitals = 0
+    is_spaced = not block[SIZE] or text[text_bytes - 1] == ord(" ")
     while at < len(piece):
         byte = np.int64(piece[at])
         if byte == ord("&") and at + 3 < len(piece):
@@ -148,16 +150,20 @@ def _copy_text(piece: Bytes, block: Integers, text: Bytes, text_bytes: int, char
             at = find(piece, at, ord(";"))
         at += 1
         if byte <= ord(" "):
-            if not block[SIZE] or text[text_bytes - 1] == ord(" "):
+            if is_spaced:
                 continue
             byte = ord(" ")
         elif byte & 0xC0 != 0x80:
-            block[SIZE] += _WIDE_SIZE if 0xE3 <= byte <= 0xED else 1
-            block[COMMAS] += byte == ord(",")
-            block[DIGITS] += ord("0") <= byte <= ord("9")
-            block[CAPITALS] += ord("A") <= byte <= ord("Z")
-        text[text_bytes] = byte
+            size += _WIDE_SIZE if 0xE3 <= byte <= 0xED else 1
+            commas += byte == ord(",")
+            digits += ord("0") <= byte <= ord("9")
+            capitals += ord("A") <= byte <= ord("Z")
+        text[text_bytes], is_spaced = byte, byte == ord(" ")
         text_bytes, characters = text_bytes + 1, characters + (byte & 0xC0 != 0x80)
+    block[SIZE] += size
+    block[COMMAS] += commas
+    block[DIGITS] += digits
+    block[CAPITALS] += capitals
     return text_bytes, characters
 
 

@@ -18,15 +18,13 @@ def paragraphs_of(blocks: Blocks, kept: Integers, title: str | None) -> tuple[st
     is_new_cell = is_cell[1:] & is_cell[:-1] & (rows[1:] == rows[:-1]) & (holders[1:] != holders[:-1])
     is_wrapped = (holders[1:] == holders[:-1]) & (blocks.outline.blocks[kept[1:], column.BREAKS] == 1)
     is_wrapped &= blocks.ending[kept[:-1]] >= COLON
-    paragraphs: list[list[str]] = []
-    for block, joins_row, may_go_on in zip(kept.tolist(), [False, *is_new_cell], [False, *is_wrapped], strict=False):
-        text = blocks.text(block).strip()
-        if paragraphs and (joins_row or (may_go_on and text[:1].islower())):
-            paragraphs[-1] += (" | " if joins_row else " ", text)
-        elif text and (text != title or len(paragraphs) > 2):
-            paragraphs.append([text])
+    pieces: list[str] = []
+    text, starts = blocks.outline.text, blocks.starts.tolist()
+    joins = zip(kept.tolist(), [False, *is_new_cell.tolist()], [False, *is_wrapped.tolist()], strict=False)
+    for block, joins_row, may_go_on in joins:
+        line = text[starts[block] : starts[block + 1] - 1]
+        if line != title or block > kept[:3][-1]:
+            pieces += (" | " if joins_row else " " if may_go_on and line[0].islower() else "\n", line)
+    lines = filter(None, map(str.strip, RepairedText("".join(pieces[1:])).text.split("\n")))
     # Pages hold text twice for wide and narrow screens.
-    texts = {
-        text if len(text) >= _SHORTEST_COPY else place: text for place, text in enumerate(map("".join, paragraphs))
-    }
-    return tuple(filter(None, (RepairedText(text).text.strip() for text in texts.values())))
+    return tuple({line if len(line) >= _SHORTEST_COPY else place: line for place, line in enumerate(lines)}.values())

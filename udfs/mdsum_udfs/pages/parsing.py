@@ -43,7 +43,7 @@ def parse(page: bytes | str, content_type: str | None = None) -> LexborHTMLParse
     if len(page) > MAX_PAGE_BYTES:
         raise NoArticleError(f"the page is larger than the limit of {MAX_PAGE_BYTES:,} bytes")
     text = page if isinstance(page, str) else html_to_unicode(content_type, page)[1]
-    markup = text.encode(errors="replace")
+    markup = text.removeprefix("\ufeff").encode(errors="replace")
     elements, steps = _parser_load(np.frombuffer(markup, np.uint8), name_tables()[0])
     if steps > _MAX_PARSER_STEPS:
         raise NoArticleError("the page's elements are nested too deeply, or have too many attributes")

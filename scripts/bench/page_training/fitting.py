@@ -115,7 +115,7 @@ def fit_second(examples: Sequence[Example], rows: list[np.ndarray], log_odds: li
         features = np.hstack([own, example.blocks.context_rows(odds)])
         parts.append((features[taken], example.labels[taken], example.weights[taken] / chance * _trust(example, odds)))
     return _fit_trees(
-        *map(np.concatenate, zip(*parts, strict=True)), trees=250, rate=0.05, leaves=24, leaf=80, features=0.12
+        *map(np.concatenate, zip(*parts, strict=True)), trees=180, rate=0.065, leaves=24, leaf=80, features=0.12
     )
 
 
@@ -191,7 +191,7 @@ def _fit_trees(
         max_iter=trees,
         learning_rate=rate,
         max_leaf_nodes=leaves,
-        max_depth=7,
+        max_depth=6,
         min_samples_leaf=leaf,
         max_features=features,
         max_bins=63,

@@ -49,6 +49,8 @@ class _Layout:
         else:
             paragraphs = paragraphs[: random.choice([1, 2, 3, 3, 4, 6, 9, 30])]
             body = random.choice([self._plain, self._plain, self._split, self._live])(paragraphs)
+            # For wide and narrow screens.
+            body = body if random.random() > 0.05 else self._tag("div", body) + self._tag("div", body)
             byline = self._maybe(0.3, self._tag("p", "By Ann Lee, 4 May 2020", ["byline", "meta", ""]))
             heading = self._maybe(0.9, self._tag(random.choice(["h1", "h1", "h1", "h2"]), title, [""]))
             content = heading + byline + self._maybe(0.3, self._figure()) + body + self._maybe(0.3, self._prompt())
