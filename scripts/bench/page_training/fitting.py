@@ -18,10 +18,11 @@ from sklearn.linear_model import LogisticRegression
 from mdsum_udfs.core.arrays import owners_of
 from mdsum_udfs.models.trees import Trees, TreeTables
 from mdsum_udfs.pages import outline as column
-from mdsum_udfs.pages.features import WORD_BUCKETS, Blocks
+from mdsum_udfs.pages.blocks import WORD_BUCKETS, Blocks
+from mdsum_udfs.pages.features import context_rows, name_slots, plain_rows, weighted_rows
 from mdsum_udfs.pages.listings import page_row
 from mdsum_udfs.pages.metadata import metadata_of
-from mdsum_udfs.pages.model import HOPELESS, NAME_SLOTS, Forest, StoredPageModel, Weights, weighted_rows
+from mdsum_udfs.pages.model import HOPELESS, NAME_SLOTS, Forest, StoredPageModel, Weights
 from mdsum_udfs.pages.outline import outline_of
 from mdsum_udfs.pages.parsing import parse
 from page_training.labels import label_blocks
@@ -72,7 +73,9 @@ def example_of(page: Page) -> Example | None:
     chance = (interest * _BLOCKS_A_PAGE / interest.sum()).clip(max=1) * (weights > 0)
     sample = np.flatnonzero(np.random.default_rng(zlib.crc32(page.name.encode())).random(blocks.count) < chance)
     matrices = _name_matrix(blocks, sample), _word_matrix(blocks)[sample]
-    return Example(page, blocks, blocks.rows(), labels, weights, sample, weights[sample] / chance[sample], *matrices)
+    return Example(
+        page, blocks, plain_rows(blocks), labels, weights, sample, weights[sample] / chance[sample], *matrices
+    )
 
 
 def fold_of(example: Example, folds: int, salt: str = "") -> int:
@@ -112,8 +115,8 @@ def fit_second(examples: Sequence[Example], rows: list[np.ndarray], log_odds: li
         is_open = (odds > HOPELESS) & (example.weights > 0)
         chance = min(1, _BLOCKS_A_PAGE / max(is_open.sum(), 1))
         taken = is_open & (random.random(len(odds)) < chance)
-        features = np.hstack([own, example.blocks.context_rows(odds)])
-        parts.append((features[taken], example.labels[taken], example.weights[taken] / chance * _trust(example, odds)))
+        features = np.hstack([own[taken], context_rows(example.blocks, odds, np.flatnonzero(taken))])
+        parts.append((features, example.labels[taken], example.weights[taken] / chance * _trust(example, odds)))
     return _fit_trees(
         *map(np.concatenate, zip(*parts, strict=True)), trees=180, rate=0.065, leaves=24, leaf=80, features=0.12
     )
@@ -218,7 +221,8 @@ def _fit_linear(examples: Sequence[Example], kind: str, freedom: float) -> Weigh
 def _name_matrix(blocks: Blocks, sample: np.ndarray) -> sparse.csr_array:
     """For each block of the sample, the names of its ancestors below <body>."""
     parents = blocks.outline.elements[:, column.PARENT]
-    owners, slots = blocks.name_slots()
+    slots = name_slots(blocks.outline.elements, blocks.outline.names, blocks.prose_share)
+    owners = owners_of(np.append(blocks.outline.elements[:, column.NAMES], len(slots)))
     names = sparse.csr_array((np.ones(len(slots), np.float32), (owners, slots)), (len(parents), NAME_SLOTS))
     levels = [blocks.owner[sample]]
     while levels[-1].any():

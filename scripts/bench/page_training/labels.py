@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from mdsum_udfs.pages.features import Blocks
+from mdsum_udfs.pages.blocks import Blocks
 from mdsum_udfs.text.scan import scan
 
 _RUN = 4

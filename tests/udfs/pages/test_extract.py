@@ -98,6 +98,13 @@ def test_any_script_is_read_from_text_or_bytes(language, charset, sentence):
     assert extract(text) == article
 
 
+@pytest.mark.parametrize("body", ["\n".join(STORY), BODY])
+def test_a_page_that_only_a_script_would_fill_gives_the_body_that_it_states(body):
+    stated = linked({"@type": "NewsArticle", "headline": "Sea wall", "articleBody": body})
+    article = extract(f'{stated}<div id="app">Loading</div>')
+    assert (list(article.paragraphs), article.title) == (STORY, "Sea wall")
+
+
 PUBLISHED = "article:published_time"
 
 

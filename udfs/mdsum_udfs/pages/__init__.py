@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from mdsum_udfs.core.languages import named_language
 from mdsum_udfs.pages import heading
+from mdsum_udfs.pages.blocks import Blocks
 from mdsum_udfs.pages.dates import iso, stated_time
-from mdsum_udfs.pages.features import Blocks
-from mdsum_udfs.pages.metadata import metadata_of
+from mdsum_udfs.pages.metadata import metadata_of, stated_paragraphs
 from mdsum_udfs.pages.model import PageModel, shipped_model
 from mdsum_udfs.pages.outline import outline_of
 from mdsum_udfs.pages.paragraphs import paragraphs_of
@@ -51,6 +49,10 @@ def article_of(
     metadata = metadata_of(tree)
     url = url or metadata.url
     outline = outline_of(tree)
+    if tree.body and len(outline.text) < len(metadata.body) / 2 and not metadata.is_paid:
+        # A script would have shown the article, which the page also states for search engines.
+        tree.body.inner_html = f"<article>{stated_paragraphs(metadata.body)}</article>"
+        outline = outline_of(tree)
     if not len(outline.blocks):
         raise NoArticleError(_NO_TEXT)
     blocks = Blocks(outline, metadata)
@@ -58,7 +60,7 @@ def article_of(
     if verdict.is_listing:
         raise NoArticleError("the page is a listing of other pages, not an article")
     title = heading.title_of(blocks)
-    kept = np.flatnonzero(verdict.blocks > 0)
+    kept = verdict.kept
     paragraphs = paragraphs_of(blocks, before_paywall(blocks, kept), title) if len(kept) else ()
     if not paragraphs:
         raise NoArticleError(_NO_TEXT)

@@ -1,381 +1,300 @@
 """What the trees know of a block. A change here needs the model rebuilt: scripts/build_page_model.py."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from mdsum_udfs.core.arrays import Floats, Integers, distinct, owners_of
-from mdsum_udfs.pages import markup
-from mdsum_udfs.pages import outline as column
-from mdsum_udfs.pages.metadata import Metadata
-from mdsum_udfs.pages.outline import Outline
-from mdsum_udfs.text.scan import scan
+from mdsum_udfs.core.arrays import Floats, Integers
+from mdsum_udfs.pages import blocks as measure
+from mdsum_udfs.pages.blocks import PROSE_SIZE, WRAPPER, Blocks, running_sums, within
+from mdsum_udfs.pages.outline import (
+    BOLD,
+    BOX,
+    BREAKS,
+    CAPITALS,
+    COMMAS,
+    DEPTH,
+    DIGITS,
+    END,
+    FIRST,
+    HOLDER,
+    IMAGES,
+    ITALIC,
+    KIND,
+    LINKS,
+    LOOK,
+    NAMES,
+    OWNER,
+    PARENT,
+)
 
 Rows = NDArray[np.float32]
 
-WORD_BUCKETS = 1 << 16
-_PAIR_BUCKETS = 1 << 16
-_BOXES = 4
-_PARTS = len(markup.PARTS)
-_PART_COLUMNS = {part: place for place, part in enumerate(markup.PARTS)}
-_HEADLINE = markup.tag_kind("h1")
-# Text of this size is as surely prose as any longer one.
-_PROSE_SIZE = 80
-_UNSPACED = 0x3000  # from here on, a character is a word
-_LONGEST_STATED_BODY = 50_000
-
-STOP, QUOTE, QUESTION, COLON, BRACKET, OPEN_END, ELLIPSIS, ARROW = range(8)
-_ENDINGS = np.full(0x10000, OPEN_END, np.float32)
-for _ending, _marks in {
-    STOP: ".。।։۔።។",
-    QUOTE: "\"'”“’»«」』",
-    QUESTION: "?!？！؟",
-    COLON: ":：;,、",
-    BRACKET: ")）]",
-    ELLIPSIS: "…",
-    ARROW: ">›→|",
-}.items():
-    _ENDINGS[[ord(mark) for mark in _marks]] = _ending
+_PLAIN_COLUMNS, _WEIGHTED_COLUMNS, _CONTEXT_COLUMNS = 73, 9, 36
+_HEADING = measure.PART_COLUMNS["heading"]
+_SURE = 0.8  # the chance at which a block of some length is taken as part of the article
+_FAR = 50  # blocks
 
 
-class Blocks:
-    """A page's blocks, measured. Each array has one entry a block, unless it says otherwise."""
-
-    def __init__(self, outline: Outline, metadata: Metadata) -> None:
-        self.outline, self.metadata = outline, metadata
-        elements, blocks = outline.elements, outline.blocks
-        self.count = len(blocks)
-        self.starts = np.append(blocks[:, column.START], len(outline.text))
-        self.size = blocks[:, column.SIZE].astype(np.float64)
-        self.linked = blocks[:, column.LINKED] / self.size
-        self.owner, self.holder = blocks[:, column.OWNER], blocks[:, column.HOLDER]
-        self.kind = elements[self.holder, column.KIND]
-        self.first, self.end = elements[:, column.FIRST].copy(), elements[:, column.END].copy()  # one entry an element
-
-        # The nearest elements that hold more than the block, innermost first: one row each.
-        box = elements[:, column.BOX]
-        boxes = [np.where(self.end[self.owner] - self.first[self.owner] > 1, self.owner, box[self.owner])]
-        while len(boxes) < _BOXES:
-            boxes.append(box[boxes[-1]])
-        self.boxes = np.array(boxes)
-        looks = elements[:, column.LOOK]
-        self.look = _numbered(looks[self.holder] * 31 + looks[elements[self.holder, column.PARENT]])
-
-        characters = np.frombuffer(outline.text.encode("utf-32-le"), np.uint32)
-        last = self.starts[1:] - 2
-        self.ending = _ENDINGS.take(characters[last], mode="clip")
-        self.ending[(self.ending == STOP) & (characters[last - 1] == ord("."))] = ELLIPSIS
-        self.opening = np.minimum(characters[self.starts[:-1]], 0x100)
-        self.prose = self.size * (1 - self.linked) * np.minimum(self.size / _PROSE_SIZE, 1) ** 2 + 0.01
-        self.prose *= np.where(self.ending <= QUESTION, 1, 0.5)
-        self.prose_share = self.within(self.prose) / self.prose.sum()  # one entry an element
-        self.parts = _nearest_parts(elements, self.prose_share, self.owner)
-
-        words = scan(outline.text)
-        self.word_starts = words.starts.searchsorted(self.starts)
-        self.word_counts = self.word_starts[1:] - self.word_starts[:-1]
-        self.word_buckets = words.masked & (WORD_BUCKETS - 1)  # one entry a word
-        self._pairs = _pairs(words.hashes)
-        titles, description = scan(" ".join(metadata.titles)), scan(metadata.description)
-        self.in_title, self.in_description = self._share_in(titles.hashes), self._share_in(description.hashes)
-        self.summary_buckets = distinct(np.concatenate([titles.masked, description.masked]) & (WORD_BUCKETS - 1))
-        self.sentences, self.on_topic, self.on_title, self.repeated, fingerprints = _word_statistics(
-            words.stems & (_PAIR_BUCKETS - 1),
-            self._pairs,
-            words.starts,
-            words.breaks,
-            characters,
-            self.word_starts,
-            self.size >= _PROSE_SIZE,
-            _marked(np.concatenate([titles.stems, description.stems])),
-        )
-        self.same_text = _numbered(fingerprints.astype(np.int64))
-        is_title = self.in_title * np.minimum(self.word_counts, 6) / 6 + (self.kind == _HEADLINE) * 0.7
-        self.title = int((is_title - self.linked / 4).argmax())  # the block that is likeliest the headline
-
-    def text(self, block: int) -> str:
-        return self.outline.text[self.starts[block] : self.starts[block + 1] - 1]
-
-    def within(self, values: NDArray[np.number]) -> Floats:
-        """For each element, the sum over its blocks."""
-        return _range_sums(values.astype(np.float64), self.first, self.end)
-
-    def word_sums(self, values: NDArray[np.float64 | np.bool_], keys: Integers) -> Floats:
-        """For each block, the sum of `values[key]` over its words. `keys` has one entry a word."""
-        return _looked_up_sums(values, keys, self.word_starts)
-
-    def has_part(self, part: str) -> NDArray[np.bool_]:
-        """Whether the block is in an element of that part, other than one around most of the page's prose."""
-        return self.parts[:, _PART_COLUMNS[part]] < 0.5
-
-    def name_slots(self) -> tuple[Integers, Integers]:
-        """For each name on the page, its element and its weight's place. On a wrapper of the page it means less."""
-        names, starts = self.outline.names, self.outline.elements[:, column.NAMES]
-        owners = owners_of(np.concatenate([starts, [len(names)]]))
-        return owners, names * 2 + (self.prose_share[owners] > 0.5)
-
-    def rows(self) -> Rows:
-        """All that needs no trained weight."""
-        elements, blocks, count = self.outline.elements, self.outline.blocks, self.count
-        places = np.arange(count)
-        prose_before = (np.cumsum(self.prose) - self.prose) / self.prose.sum()
-        same_text, last_place = self.same_text, np.zeros(count, np.int64)
-        last_place[same_text] = places
-        headlines = np.cumsum(self.kind == _HEADLINE)
-        steps_up, steps_down = _steps_from(elements, self.owner[self.title])[:, self.owner]
-        sizes = self.within(self.size) + 1
-        own = [
-            self.size,
-            self.word_counts,
-            self.linked,
-            self.size * (1 - self.linked),
-            self.ending,
-            self.opening,
-            self.kind,
-            elements[self.owner, column.KIND],
-            elements[elements[self.holder, column.PARENT], column.KIND],
-            elements[self.holder, column.DEPTH],
-            *blocks[:, [column.BREAKS, column.LINKS, column.IMAGES]].T,
-            *blocks[:, [column.BOLD, column.ITALIC, column.COMMAS, column.DIGITS, column.CAPITALS]].T / self.size,
-            self.sentences,
-            self.on_topic,
-            self.on_title,
-            *(self.within(self.on_title * self.size) / sizes)[self.boxes[:2]]
-            / (self.on_title @ self.size / sizes[0] + 0.01),
-            headlines - headlines[self.title],
-            steps_up,
-            steps_down,
-            ((self.first[self.boxes] <= self.title) & (self.title < self.end[self.boxes])).sum(0),
-            self.repeated,
-            np.bincount(same_text)[same_text],
-            last_place[same_text] - places,
-            self.in_title,
-            self.in_description,
-            self._share_in(scan(self.metadata.body[:_LONGEST_STATED_BODY]).hashes),
-            places / count,
-            places - self.title,
-            prose_before,
-            prose_before - prose_before[self.title],
-            np.bincount(self.look, self.prose)[self.look] / self.prose.sum(),
-            np.bincount(self.look)[self.look],
-            np.bincount(self.look, self.linked)[self.look] / np.bincount(self.look)[self.look],
-            np.full(count, "newsarticle" in self.metadata.types),
-            *self.beside_main_box(self.prose),
-            *self.prose_share[self.boxes],
-            *(self.within(self.size * self.linked) / sizes)[self.boxes[:3]],
-            *(self.end - self.first)[self.boxes[:2]],
-            *(sizes / (self.end - self.first + 1))[self.boxes[:2]],
-            *self.within(blocks[:, column.IMAGES])[self.boxes[:1]],
-            places - self.first[self.boxes[0]],
-            self.end[self.boxes[0]] - places,
-            *neighbours(self.size, (-2, -1, 1, 2)),
-            *neighbours(self.linked, (-1, 1, 2)),
-            *neighbours(self.ending, (-1, 1)),
-            *neighbours(self.kind, (-1, 1)),
-            *(neighbours(self.boxes[0], (-1, 1)) == self.boxes[0]),
-        ]
-        return np.concatenate([np.array(own, np.float32).T, self.parts], axis=1)
-
-    def beside_main_box(self, weights: Floats) -> list[NDArray[np.number]]:
-        """Where each block is relative to the element that has most weight in its own blocks."""
-        elements, places = self.outline.elements, np.arange(self.count)
-        direct = np.bincount(self.boxes[0], weights, len(elements))
-        main = int((direct + np.bincount(self.boxes[1], weights, len(elements)) / 2).argmax())
-        steps_up, steps_down = _steps_from(elements, main)[:, self.owner]
-        looks = elements[:, column.LOOK]
-        return [
-            steps_up,
-            steps_down,
-            np.minimum(places - self.first[main], 0) + np.maximum(places - self.end[main] + 1, 0),
-            looks[self.boxes[0]] == looks[main],
-            direct[self.boxes[0]] / weights.sum(),
-        ]
-
-    def context_rows(self, log_odds: Floats) -> Rows:
-        """How the first trees judged the blocks around each block."""
-        chance = 1 / (1 + np.exp(-log_odds))
-        kept, places = chance * self.size + 1e-3, np.arange(self.count)
-        kept_within, kept_before = self.within(kept), _running(kept)
-        is_sure = (chance > 0.8) & (self.size >= _PROSE_SIZE / 2)
-        last_sure = np.maximum.accumulate(np.where(is_sure, places, -self.count))
-        next_sure = np.minimum.accumulate(np.where(is_sure, places, 2 * self.count)[::-1])[::-1]
-        last_sure, next_sure = np.append(-self.count, last_sure[:-1]), np.append(next_sure[1:], 2 * self.count)
-        is_heading = self.has_part("heading")
-        heading = np.maximum.accumulate(np.where(is_heading, places, 0))
-        running, dropped = _running(chance), np.cumsum(self.size - kept)
-        own_look = _numbered(self.outline.elements[self.holder, column.LOOK])
-        look_size = np.bincount(self.look, self.size)[self.look]
-        look_kept = np.bincount(self.look, kept)[self.look]
-        rows = [
-            log_odds,
-            *neighbours(log_odds, (-3, -2, -1, 1, 2, 3)),
-            running[places] - running[np.maximum(places - 8, 0)],
-            running[np.minimum(places + 9, self.count)] - running[places + 1],
-            kept_before[:-1] / kept.sum(),
-            kept_before[:-1],
-            kept.sum() - kept_before[1:],
-            np.minimum(places - last_sure, 50),
-            np.minimum(next_sure - places, 50),
-            self.boxes[0].take(last_sure, mode="clip") == self.boxes[0],
-            self.boxes[0].take(next_sure, mode="clip") == self.boxes[0],
-            log_odds[heading],
-            places - heading,
-            *(kept_within / kept.sum())[self.boxes],
-            *(kept_within[self.boxes[:3]] - kept) / (self.within(self.size)[self.boxes[:3]] - self.size + 1),
-            look_kept / kept.sum(),
-            np.bincount(own_look, kept)[own_look] / kept.sum(),
-            (look_kept - kept) / (look_size - self.size + 1),
-            *self.beside_main_box(kept),
-            # An article seldom goes on after a long stretch of other things.
-            dropped - dropped[is_sure.argmax()],
-            (dropped - dropped[last_sure.clip(0)]),
-            (kept_before[:-1] - kept_before[heading]),
-        ]
-        return np.array(rows, np.float32).T
-
-    def _share_in(self, words: Integers) -> Floats:
-        """The share of each block's word pairs that `words` has too, or -1 if there are none."""
-        if not len(words):
-            return np.full(self.count, -1.0)
-        is_there = _marked(_pairs(words))
-        # A block's first word is paired with the block before.
-        return np.minimum(self.word_sums(is_there, self._pairs) / np.maximum(self.word_counts - 1, 1), 1)
+def plain_rows(blocks: Blocks) -> Rows:
+    """All that needs no trained weight."""
+    is_news = "newsarticle" in blocks.metadata.types
+    return _plain_rows(*_arrays(blocks), blocks.prose_share, blocks.title, is_news)
 
 
-def neighbours(values: NDArray[np.number], offsets: Sequence[int]) -> NDArray[np.number]:
-    """One row an offset. Past the page's ends, the first and last blocks stand in."""
-    return values.take(np.add.outer(offsets, np.arange(len(values))), mode="clip")
+def weighted_rows(blocks: Blocks, name_weights: Floats, word_weights: Floats) -> Rows:
+    """What the names of a block's ancestors, and its own words, say for its being part of an article."""
+    outline = blocks.outline
+    names = name_weights[name_slots(outline.elements, outline.names, blocks.prose_share)]
+    words = word_weights[blocks.word_buckets]
+    return _weighted_rows(outline.elements, outline.blocks, blocks.boxes, names, words, blocks.word_starts)
 
 
-def _running(values: NDArray[np.number | np.bool_]) -> Floats:
-    sums = np.zeros(len(values) + 1)
-    values.cumsum(out=sums[1:])
-    return sums
+def context_rows(blocks: Blocks, log_odds: Floats, chosen: Integers) -> Rows:
+    """For the `chosen` blocks, how the first trees judged those around them."""
+    return _context_rows(*_arrays(blocks), log_odds, 1 / (1 + np.exp(-log_odds)), chosen)
 
 
-def _numbered(values: Integers) -> Integers:
-    """Equal values get one number, which is less than their count."""
-    return np.sort(values).searchsorted(values)
-
-
-def _marked(hashes: Integers) -> NDArray[np.bool_]:
-    marks = np.zeros(_PAIR_BUCKETS, bool)
-    marks[hashes & (_PAIR_BUCKETS - 1)] = True
-    return marks
-
-
-def _pairs(hashes: Integers) -> Integers:
-    pairs = hashes * 3
-    pairs[1:] += hashes[:-1]
-    return pairs & (_PAIR_BUCKETS - 1)
+def _arrays(blocks: Blocks) -> tuple[Integers, Integers, Floats, Integers, Integers, Rows]:
+    return blocks.outline.elements, blocks.outline.blocks, blocks.measures, blocks.boxes, blocks.groups, blocks.parts
 
 
 @njit(cache=True)
-def _range_sums(values: Floats, first: Integers, end: Integers) -> Floats:
-    running, sums = np.zeros(len(values) + 1), np.zeros(len(first))
-    for place, value in enumerate(values):
-        running[place + 1] = running[place] + value
-    for place in range(len(first)):
-        sums[place] = running[end[place]] - running[first[place]]
-    return sums
+def name_slots(elements: Integers, names: Integers, prose_share: Floats) -> Integers:
+    """The place of each name's weight. A name has one weight on a wrapper, and another elsewhere."""
+    slots, element = np.empty(len(names), np.int64), 0
+    for name in range(len(names)):
+        element += element + 1 < len(elements) and elements[element + 1, NAMES] == name
+        slots[name] = names[name] * 2 + (prose_share[element] > WRAPPER)
+    return slots
 
 
 @njit(cache=True)
-def _looked_up_sums(values: NDArray[np.float64 | np.bool_], keys: Integers, starts: Integers) -> Floats:
-    sums = np.zeros(len(starts) - 1)
-    for block in range(len(sums)):
-        for word in range(starts[block], starts[block + 1]):
-            sums[block] += values[keys[word]]
-    return sums
+def _plain_rows(
+    elements: Integers,
+    blocks: Integers,
+    measures: Floats,
+    boxes: Integers,
+    groups: Integers,
+    parts: Rows,
+    prose_share: Floats,
+    title: int,
+    is_news: bool,
+) -> Rows:
+    count = len(blocks)
+    size, linked, prose = measures[measure.SIZE], measures[measure.LINKED], measures[measure.PROSE]
+    ending, kind = measures[measure.ENDING], measures[measure.KIND]
+    # By block: four values to be summed. By look: its blocks, prose and links. By text: its copies and the last one.
+    amounts, by_look, by_text = np.zeros((4, count)), np.zeros((3, count)), np.zeros((2, count))
+    for block in range(count):
+        look, text = groups[measure.LOOK, block], groups[measure.TEXT, block]
+        amounts[0, block] = size[block] * linked[block]
+        amounts[1, block] = size[block] * measures[measure.ON_TITLE, block]
+        amounts[2, block], amounts[3, block] = blocks[block, IMAGES], kind[block] == measure.HEADLINE
+        by_look[0, look] += 1
+        by_look[1, look] += prose[block]
+        by_look[2, look] += linked[block]
+        by_text[0, text], by_text[1, text] = by_text[0, text] + 1, block
+    sizes, links = within(elements, size), within(elements, amounts[0])
+    on_title, images = within(elements, amounts[1]), within(elements, amounts[2])
+    headlines, prose_before = running_sums(amounts[3]), running_sums(prose)
+    all_prose, usual_on_title = prose_before[-1], on_title[0] / (sizes[0] + 1) + 0.01
+    from_title = _steps_from(elements, blocks[title, OWNER])
+    beside_main = _beside_main_box(elements, blocks, boxes, prose)
+
+    rows = np.empty((count, _PLAIN_COLUMNS + measure.PARTS), np.float32)
+    for block in range(count):
+        owner, holder = blocks[block, OWNER], blocks[block, HOLDER]
+        look, text = groups[measure.LOOK, block], groups[measure.TEXT, block]
+        near, next_near, far, farthest = boxes[0, block], boxes[1, block], boxes[2, block], boxes[3, block]
+        back, ahead = max(block - 1, 0), min(block + 1, count - 1)
+        two_back, two_ahead = max(block - 2, 0), min(block + 2, count - 1)
+        near_blocks = elements[near, END] - elements[near, FIRST]
+        next_near_blocks = elements[next_near, END] - elements[next_near, FIRST]
+        boxes_with_title = 0
+        for level in range(len(boxes)):
+            boxes_with_title += elements[boxes[level, block], FIRST] <= title < elements[boxes[level, block], END]
+        # fmt: off
+        row = [
+            # The block itself
+            size[block], measures[measure.WORDS, block], linked[block], size[block] * (1 - linked[block]),
+            ending[block], measures[measure.OPENING, block], kind[block], elements[owner, KIND],
+            elements[elements[holder, PARENT], KIND], elements[holder, DEPTH],
+            blocks[block, BREAKS], blocks[block, LINKS], blocks[block, IMAGES],
+            blocks[block, BOLD] / size[block], blocks[block, ITALIC] / size[block], blocks[block, COMMAS] / size[block],
+            blocks[block, DIGITS] / size[block], blocks[block, CAPITALS] / size[block],
+            measures[measure.SENTENCES, block],
+            # Its subject, and its way to the headline
+            measures[measure.ON_TOPIC, block], measures[measure.ON_TITLE, block],
+            on_title[near] / (sizes[near] + 1) / usual_on_title,
+            on_title[next_near] / (sizes[next_near] + 1) / usual_on_title,
+            headlines[block + 1] - headlines[title + 1], from_title[0, owner], from_title[1, owner], boxes_with_title,
+            # Where else its text stands
+            measures[measure.REPEATED, block], by_text[0, text], by_text[1, text] - block,
+            measures[measure.IN_TITLE, block], measures[measure.IN_DESCRIPTION, block],
+            measures[measure.IN_BODY, block],
+            # Its place, and the blocks that look like it
+            block / count, block - title, prose_before[block] / all_prose,
+            (prose_before[block] - prose_before[title]) / all_prose,
+            by_look[1, look] / all_prose, by_look[0, look], by_look[2, look] / by_look[0, look], 1.0 * is_news,
+            beside_main[block, 0], beside_main[block, 1], beside_main[block, 2], beside_main[block, 3],
+            beside_main[block, 4],
+            # Its boxes
+            prose_share[near], prose_share[next_near], prose_share[far], prose_share[farthest],
+            links[near] / (sizes[near] + 1), links[next_near] / (sizes[next_near] + 1), links[far] / (sizes[far] + 1),
+            near_blocks, next_near_blocks,
+            (sizes[near] + 1) / (near_blocks + 1), (sizes[next_near] + 1) / (next_near_blocks + 1),
+            images[near], block - elements[near, FIRST], elements[near, END] - block,
+            # Its neighbours
+            size[two_back], size[back], size[ahead], size[two_ahead], linked[back], linked[ahead], linked[two_ahead],
+            ending[back], ending[ahead], kind[back], kind[ahead],
+            1.0 * (boxes[0, back] == near), 1.0 * (boxes[0, ahead] == near),
+        ]
+        # fmt: on
+        assert len(row) == _PLAIN_COLUMNS
+        for place in range(_PLAIN_COLUMNS):
+            rows[block, place] = row[place]
+        for part in range(measure.PARTS):
+            rows[block, _PLAIN_COLUMNS + part] = parts[block, part]
+    return rows
 
 
 @njit(cache=True)
-def _word_statistics(
-    stems: Integers,
-    pairs: Integers,
-    places: NDArray[np.int32],
-    breaks: NDArray[np.int8],
-    characters: NDArray[np.uint32],
-    starts: Integers,
-    is_prose: NDArray[np.bool_],
-    in_summary: NDArray[np.bool_],
-) -> Floats:
-    """Five rows: each block's sentences; the shares of its words that the page's prose uses again, that its title or
-    description has, and that are in a pair which the page repeats; and a fingerprint of its text.
-    """
-    stem_uses, pair_uses = np.zeros(_PAIR_BUCKETS, np.uint8), np.zeros(_PAIR_BUCKETS, np.uint8)
-    found = np.zeros((5, len(is_prose)))
-    for block in range(len(is_prose)):
-        for word in range(starts[block], starts[block + 1]):
-            stem_uses[stems[word]] = min(stem_uses[stems[word]] + is_prose[block], 3)
-            pair_uses[pairs[word]] = min(pair_uses[pairs[word]] + 1, 2)
-    for block in range(len(is_prose)):
-        sentences = on_topic = on_title = repeated = fingerprint = 0
-        for word in range(starts[block], starts[block + 1]):
-            # Short words are in every title, and in every text.
-            is_long = word + 1 == len(places) or places[word + 1] - places[word] > 4
-            sentences += breaks[word] > 0
-            on_topic += stem_uses[stems[word]] > 1 + is_prose[block]
-            on_title += in_summary[stems[word]] & (is_long | (characters[places[word]] >= _UNSPACED))
-            repeated += pair_uses[pairs[word]] > 1
-            fingerprint = (fingerprint * 31 + stems[word]) & 0xFFFFFFFFFFFF
-        count = max(starts[block + 1] - starts[block], 1)
-        found[0, block], found[1, block], found[2, block] = sentences, on_topic / count, on_title / count
-        found[3, block], found[4, block] = repeated / count, fingerprint
+def _weighted_rows(
+    elements: Integers, blocks: Integers, boxes: Integers, names: Floats, words: Floats, word_starts: Integers
+) -> Rows:
+    count = len(blocks)
+    # By element: its own names' weight, then the sum, least and greatest of those of it and its ancestors below <body>.
+    named = np.zeros((len(elements), 4))
+    for element in range(len(elements)):
+        end = elements[element + 1, NAMES] if element + 1 < len(elements) else len(names)
+        for name in range(elements[element, NAMES], end):
+            named[element, 0] += names[name]
+        if element:
+            parent, own = elements[element, PARENT], named[element, 0]
+            named[element, 1] = named[parent, 1] + own
+            named[element, 2], named[element, 3] = min(named[parent, 2], own), max(named[parent, 3], own)
+    worded = np.zeros(count)
+    for block in range(count):
+        for word in range(word_starts[block], word_starts[block + 1]):
+            worded[block] += words[word]
+        worded[block] /= max(word_starts[block + 1] - word_starts[block], 1) ** 0.5
+    worded_within = within(elements, worded)
+
+    rows = np.empty((count, _WEIGHTED_COLUMNS), np.float32)
+    for block in range(count):
+        owner, near = blocks[block, OWNER], boxes[0, block]
+        by_names = (named[owner, 1], named[owner, 2], named[owner, 3], named[owner, 0], named[near, 0])
+        in_box = worded_within[near] / max(elements[near, END] - elements[near, FIRST], 1)
+        by_words = (worded[block], worded[max(block - 1, 0)], worded[min(block + 1, count - 1)], in_box)
+        for place, value in enumerate(by_names + by_words):
+            rows[block, place] = value
+    return rows
+
+
+@njit(cache=True)
+def _context_rows(
+    elements: Integers,
+    blocks: Integers,
+    measures: Floats,
+    boxes: Integers,
+    groups: Integers,
+    parts: Rows,
+    log_odds: Floats,
+    chance: Floats,
+    chosen: Integers,
+) -> Rows:
+    count, size = len(blocks), measures[measure.SIZE]
+    # How much of each block's text is expected to be kept. By look: its size, what is kept, and so by own look.
+    kept, by_look = np.zeros(count), np.zeros((3, count))
+    # For each block, the sure block before it, the one after it, and its heading. Past the ends, they are far away.
+    marks, last_sure, next_sure, first_sure, heading = np.zeros((3, count), np.int64), -count, 2 * count, 0, 0
+    for block in range(count):
+        kept[block] = chance[block] * size[block] + 1e-3
+        by_look[0, groups[measure.LOOK, block]] += size[block]
+        by_look[1, groups[measure.LOOK, block]] += kept[block]
+        by_look[2, groups[measure.OWN_LOOK, block]] += kept[block]
+        heading = block if parts[block, _HEADING] < WRAPPER else heading
+        mirror = count - 1 - block
+        marks[0, block], marks[1, mirror], marks[2, block] = last_sure, next_sure, heading
+        if chance[block] > _SURE and size[block] >= PROSE_SIZE / 2:
+            last_sure = block
+        if chance[mirror] > _SURE and size[mirror] >= PROSE_SIZE / 2:
+            next_sure = first_sure = mirror
+    kept_within, sizes = within(elements, kept), within(elements, size)
+    kept_before, size_before, chances = running_sums(kept), running_sums(size), running_sums(chance)
+    all_kept, beside_main = kept_before[-1], _beside_main_box(elements, blocks, boxes, kept)
+
+    rows = np.empty((len(chosen), _CONTEXT_COLUMNS), np.float32)
+    for number, block in enumerate(chosen):
+        near, next_near, far, farthest = boxes[0, block], boxes[1, block], boxes[2, block], boxes[3, block]
+        last_sure, next_sure, heading = marks[0, block], marks[1, block], marks[2, block]
+        look, last, sure_back = groups[measure.LOOK, block], count - 1, max(last_sure, 0)
+        dropped = size_before[block + 1] - kept_before[block + 1]
+        # fmt: off
+        row = [
+            # The block and its neighbours
+            log_odds[block], log_odds[max(block - 3, 0)], log_odds[max(block - 2, 0)], log_odds[max(block - 1, 0)],
+            log_odds[min(block + 1, last)], log_odds[min(block + 2, last)], log_odds[min(block + 3, last)],
+            chances[block] - chances[max(block - 8, 0)], chances[min(block + 9, count)] - chances[block + 1],
+            # Its place in what is kept
+            kept_before[block] / all_kept, kept_before[block], all_kept - kept_before[block + 1],
+            min(block - last_sure, _FAR), min(next_sure - block, _FAR),
+            1.0 * (boxes[0, sure_back] == near), 1.0 * (boxes[0, min(next_sure, last)] == near),
+            log_odds[heading], block - heading,
+            # Its boxes and the blocks that look like it: their share of what is kept, and how the others there fared
+            kept_within[near] / all_kept, kept_within[next_near] / all_kept, kept_within[far] / all_kept,
+            kept_within[farthest] / all_kept,
+            (kept_within[near] - kept[block]) / (sizes[near] - size[block] + 1),
+            (kept_within[next_near] - kept[block]) / (sizes[next_near] - size[block] + 1),
+            (kept_within[far] - kept[block]) / (sizes[far] - size[block] + 1),
+            by_look[1, look] / all_kept, by_look[2, groups[measure.OWN_LOOK, block]] / all_kept,
+            (by_look[1, look] - kept[block]) / (by_look[0, look] - size[block] + 1),
+            beside_main[block, 0], beside_main[block, 1], beside_main[block, 2], beside_main[block, 3],
+            beside_main[block, 4],
+            # An article seldom goes on after a long stretch of other things
+            dropped - (size_before[first_sure + 1] - kept_before[first_sure + 1]),
+            dropped - (size_before[sure_back + 1] - kept_before[sure_back + 1]),
+            kept_before[block] - kept_before[heading],
+        ]
+        # fmt: on
+        assert len(row) == _CONTEXT_COLUMNS
+        for place in range(_CONTEXT_COLUMNS):
+            rows[number, place] = row[place]
+    return rows
+
+
+@njit(cache=True)
+def _beside_main_box(elements: Integers, blocks: Integers, boxes: Integers, weights: Floats) -> Floats:
+    """Where each block is relative to the element that has most weight in its own blocks."""
+    direct, next_out, total, main = np.zeros(len(elements)), np.zeros(len(elements)), 0.0, 0
+    for block in range(len(blocks)):
+        direct[boxes[0, block]] += weights[block]
+        next_out[boxes[1, block]] += weights[block]
+        total += weights[block]
+    for element in range(len(elements)):
+        main = element if direct[element] + next_out[element] / 2 > direct[main] + next_out[main] / 2 else main
+    steps, found = _steps_from(elements, main), np.empty((len(blocks), 5))
+    for block in range(len(blocks)):
+        owner, near = blocks[block, OWNER], boxes[0, block]
+        found[block, 0], found[block, 1] = steps[0, owner], steps[1, owner]
+        found[block, 2] = min(block - elements[main, FIRST], 0) + max(block - elements[main, END] + 1, 0)
+        found[block, 3], found[block, 4] = elements[near, LOOK] == elements[main, LOOK], direct[near] / total
     return found
 
 
 @njit(cache=True)
-def _nearest_parts(elements: Integers, prose_share: Floats, owners: Integers) -> Rows:
-    """For each block and part of a page, the share of prose in the nearest element of that part; 2 if there is none."""
-    shares = np.empty((len(owners), _PARTS), np.float32)
-    # By element, the nearest that is of any part, itself included.
-    named = np.zeros(len(elements), np.int64)
+def _steps_from(elements: Integers, start: int) -> Integers:
+    """The way from `start` to each element: the steps up, and then down. An element's mere wrapper is no step."""
+    steps, is_above = np.zeros((2, len(elements)), np.int64), np.zeros(len(elements), np.int64)
+    element, up = start, 0
+    while not is_above[element]:
+        steps[0, element], is_above[element] = up, 1
+        up += elements[element, BOX] == elements[element, PARENT]
+        element = elements[element, PARENT]
     for element in range(1, len(elements)):
-        named[element] = element if elements[element, column.PARTS] else named[elements[element, column.PARENT]]
-    for block, owner in enumerate(owners):
-        shares[block] = 2
-        element, seen = named[owner], 0
-        while element:
-            new = elements[element, column.PARTS] & ~seen
-            if new:
-                for part in range(_PARTS):
-                    if new >> part & 1:
-                        shares[block, part] = prose_share[element]
-            element, seen = named[elements[element, column.PARENT]], seen | new
-    return shares
-
-
-@njit(cache=True)
-def _steps_from(elements: Integers, main: int) -> Integers:
-    """The way from `main` to each element: the steps up, and then down. Mere wrappers are no step."""
-    steps = np.zeros((2, len(elements)), np.int64) - 1
-    element, up = main, 0
-    while steps[0, element] < 0:
-        steps[0, element], steps[1, element] = up, 0
-        up += _is_step(elements, element)
-        element = elements[element, column.PARENT]
-    for element in range(1, len(elements)):
-        if steps[0, element] < 0:
-            parent = elements[element, column.PARENT]
-            steps[0, element], steps[1, element] = steps[0, parent], steps[1, parent] + _is_step(elements, element)
+        if not is_above[element]:
+            parent = elements[element, PARENT]
+            steps[0, element] = steps[0, parent]
+            steps[1, element] = steps[1, parent] + (elements[element, BOX] == parent)
     return steps
-
-
-@njit(cache=True)
-def _is_step(elements: Integers, element: int) -> bool:
-    return elements[element, column.BOX] == elements[element, column.PARENT]
-
-
-@njit(cache=True)
-def along_ancestors(elements: Integers, values: Floats) -> Floats:
-    """For each element, over it and its ancestors below <body>: the sum, the least and the greatest of `values`."""
-    found = np.zeros((len(elements), 3))
-    for element in range(1, len(elements)):
-        parent, value = elements[element, column.PARENT], values[element]
-        found[element, 0] = found[parent, 0] + value
-        found[element, 1] = min(found[parent, 1], value)
-        found[element, 2] = max(found[parent, 2], value)
-    return found

@@ -6,13 +6,11 @@ from datetime import date
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from mdsum_udfs.core.arrays import Integers
+from mdsum_udfs.pages.blocks import HEADLINE, QUESTION, Blocks
 from mdsum_udfs.pages.dates import day_in_address, stated_time, written_day
-from mdsum_udfs.pages.features import QUESTION, Blocks
-from mdsum_udfs.pages.markup import tag_kind
 from mdsum_udfs.pages.metadata import author_names
 
-_SEPARATOR = re.compile(r" +[-|–—·•»:/]+ +| *[|｜] *")
-_HEADLINE = tag_kind("h1")
+_SEPARATOR = re.compile(r" +[-|–—·•»:/]+ +| *[|｜：] *")
 _LONGEST_TITLE = 300
 _SITE_WORDS = 3  # in a site's name, at most
 _LONGEST_DATE_LINE = 150
@@ -27,7 +25,7 @@ _UPDATE = re.compile(r"updated|modified|aktualisiert|mis à jour|actualizad|更�
 def title_of(blocks: Blocks) -> str | None:
     metadata = blocks.metadata
     shown = " ".join(blocks.text(blocks.title).split())[:_LONGEST_TITLE]
-    is_headline = blocks.kind[blocks.title] == _HEADLINE
+    is_headline = blocks.kind[blocks.title] == HEADLINE
     is_stated = blocks.in_title[blocks.title] > 0
     for title in metadata.titles:
         # Some sites give every page their own name as its title.

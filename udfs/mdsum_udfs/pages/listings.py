@@ -8,14 +8,26 @@ from numpy.typing import NDArray
 
 from mdsum_udfs.core.arrays import Floats, Integers
 from mdsum_udfs.pages import outline as column
-from mdsum_udfs.pages.features import ELLIPSIS, QUESTION, Blocks, Rows
-from mdsum_udfs.pages.markup import PARTS, bucket, tag_kind
+from mdsum_udfs.pages.blocks import (
+    ELLIPSIS,
+    IN_DESCRIPTION,
+    ON_TITLE,
+    ON_TOPIC,
+    PART_COLUMNS,
+    QUESTION,
+    TEXT,
+    Blocks,
+    within,
+)
+from mdsum_udfs.pages.features import Rows
+from mdsum_udfs.pages.markup import bucket, tag_kind
 from mdsum_udfs.pages.metadata import Metadata
 
 _PATH = re.compile(r"(?:[a-z]+://[^/?#]*)?([^?#]*)")
 _INDEX_WORD = re.compile(r"/(?:tags?|categor\w+|topics?|authors?|sections?|archives?|page|search|latest)(?:/|$)")
 _ARTICLE, _PARAGRAPH = tag_kind("article"), tag_kind("p")
-_ARTICLE_PART = list(PARTS).index("article")
+_ARTICLE_PART = PART_COLUMNS["article"]
+_FEWEST_CARDS = 4
 _HEADLINE_SIZES = (25, 160)
 
 
@@ -31,8 +43,11 @@ def page_row(blocks: Blocks, log_odds: Floats, url: str) -> Rows:
     follows_prose = np.append(False, is_prose[:-1] & (blocks.look[1:] == blocks.look[:-1]))
     follows_headline = np.convolve(is_headline, [0, 1, 1])[: blocks.count] > 0
     after_title = slice(blocks.title + 1, blocks.title + 31)
-    in_cards = [_in_repeated_box(blocks, boxes, is_headline) for boxes in blocks.boxes[:3]]
+    may_be_card = (within(elements, is_headline * 1.0) > 0) & (blocks.prose_share < 0.3)
+    in_cards = [_in_repeated_box(elements[:, column.LOOK], boxes, may_be_card) for boxes in blocks.boxes[:3]]
     is_label = (size < 30) & (size > 5) & ~in_frame
+    commonest_label = np.bincount(blocks.groups[TEXT], is_label).max()
+    fullest_box = np.bincount(blocks.boxes[0], kept).max()
     body_names = blocks.outline.names[: np.append(elements[1:2, column.NAMES], len(blocks.outline.names))[0]].tolist()
     path = _PATH.match(url.lower())[1].strip("/")  # type: ignore[index]
     last_step = path.rpartition("/")[2]
@@ -43,8 +58,8 @@ def page_row(blocks: Blocks, log_odds: Floats, url: str) -> Rows:
             total / size.sum(),
             kept @ chance / total,
             log_odds.max(),
-            np.bincount(blocks.boxes[0], kept).max(),
-            np.bincount(blocks.boxes[0], kept).max() / total,
+            fullest_box,
+            fullest_box / total,
             np.bincount(blocks.boxes[0], blocks.prose).max() / prose,
             kept @ size / total,
             kept @ blocks.linked / total,
@@ -68,16 +83,16 @@ def page_row(blocks: Blocks, log_odds: Floats, url: str) -> Rows:
             (elements[:, column.KIND] == _ARTICLE).sum(),
             blocks.word_counts[blocks.title],
             min(map(len, metadata.titles), default=0),
-            kept @ blocks.in_description.clip(0) / (len(metadata.description) + 1),
+            kept @ np.maximum(blocks.measures[IN_DESCRIPTION], 0) / (len(metadata.description) + 1),
             *(kept @ cards / total for cards in in_cards),
             size @ (np.any(in_cards, 0) & ~in_frame) / (size @ ~in_frame + 1),
-            np.bincount(blocks.same_text, is_label).max(),
-            np.bincount(blocks.same_text, is_label).max() / total,
+            commonest_label,
+            commonest_label / total,
             blocks.outline.blocks[:, column.IMAGES] @ ~in_frame / total,
             blocks.outline.blocks[:, column.DIGITS] @ ~in_frame / (size @ ~in_frame + 1),
             blocks.has_part("teaser") @ size / size.sum(),
-            kept @ blocks.on_title / total,
-            kept @ blocks.on_topic / total,
+            kept @ blocks.measures[ON_TITLE] / total,
+            kept @ blocks.measures[ON_TOPIC] / total,
             kept @ blocks.has_part("body") / total,
             kept @ blocks.has_part("link") / total,
             blocks.prose @ (blocks.parts[:, _ARTICLE_PART] < 0.2) / prose,
@@ -101,13 +116,14 @@ def article_signs(metadata: Metadata) -> int:
     return metadata.is_article + ("og:article" in metadata.types) + bool(metadata.published) + bool(metadata.authors)
 
 
-def _in_repeated_box(blocks: Blocks, boxes: Integers, is_headline: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def _in_repeated_box(looks: Integers, boxes: Integers, may_be_card: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Whether each block's box is a card: one of several alike, each small and with a linked headline."""
-    is_card = (blocks.within(is_headline) > 0) & (blocks.prose_share < 0.3)
-    looks = blocks.outline.elements[:, column.LOOK]
-    cards = np.sort(looks[np.flatnonzero(is_card & (np.bincount(boxes, minlength=len(looks)) > 0))])
-    alike = np.searchsorted(cards, looks[boxes], "right") - np.searchsorted(cards, looks[boxes])
-    return is_card[boxes] & (alike >= 4)
+    is_card = np.zeros(len(looks), bool)
+    is_card[boxes] = may_be_card[boxes]
+    own = looks[is_card]
+    cards = np.sort(own)
+    is_card[is_card] = cards.searchsorted(own, "right") - cards.searchsorted(own) >= _FEWEST_CARDS
+    return is_card[boxes]
 
 
 @cache

@@ -14,7 +14,7 @@ NAME_LETTERS = 6
 
 # What a name means, as bits. The last three are names of attributes.
 BLOCK, VOID, RAW_TEXT, FORMATTING, SELF_ENDING, LIST_ITEM, DRAWING = (1 << bit for bit in range(7))
-LINK, BOLD, ITALIC, IMAGE, LINE_BREAK, CELL, NAMING, HIDDEN, STYLE = (1 << bit for bit in range(7, 16))
+LINK, BOLD, ITALIC, IMAGE, LINE_BREAK, CELL, UNSEEN, NAMING, HIDDEN, STYLE = (1 << bit for bit in range(7, 17))
 _TRAITS = {
     BLOCK: "address article aside blockquote body button caption center dd details dialog div dl dt fieldset "
     "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr label legend li main menu nav noscript ol p "
@@ -31,6 +31,7 @@ _TRAITS = {
     IMAGE: "img video amp-img",
     LINE_BREAK: "br",
     CELL: "td th",
+    UNSEEN: "sr visual screen",  # class words that start those of text for screen readers
     NAMING: "class id itemprop role rel data-testid data-test-id data-component data-type data-module data-qa",
     HIDDEN: "hidden",
     STYLE: "style",
@@ -85,7 +86,7 @@ PARTS = {
 def name_hash(text: Bytes, start: int, end: int) -> int:
     """The bucket of a name, whatever its letter case."""
     value = 0x811C9DC5
-    for at in range(start, end):
+    for at in range(np.uint64(start), np.uint64(end)):
         value = ((value ^ (text[at] | 0x20)) * 0x01000193) & 0xFFFFFFFF
     return (value ^ (value >> 15)) & (NAME_BUCKETS - 1)
 

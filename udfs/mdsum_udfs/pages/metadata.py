@@ -22,8 +22,10 @@ _NO_AUTHORS = word_set("admin administrator null none unknown")
 _AROUND_AUTHORS = re.compile(r"^(?:written by|by|von|par|por)\b:? +| ?\([^()]*\)", re.IGNORECASE)
 _BETWEEN_AUTHORS = re.compile(r" *[,;|] *| (?:and|und|et|&) ")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+_JSON, _JSON_START = json.JSONDecoder(strict=False), re.compile(r"\{|\[\s{0,99}\{")
+_PARAGRAPH_END = re.compile(r"</(?:p|div|li|h[1-6])>|<br ?/?>", re.IGNORECASE)
 # More of anything, or a longer value, is not metadata.
-_MOST_VALUES = 500
+_MOST_VALUES, _MOST_PARAGRAPHS = 500, 100_000
 _LONGEST_VALUE = 1000
 _LONGEST_JSON = 2_000_000
 
@@ -53,20 +55,19 @@ def metadata_of(tree: LexborHTMLParser) -> Metadata:
     pages = [thing for thing in things if any(kind.endswith("Page") for kind in _texts(thing.get("@type")))]
 
     def meta(*names: str) -> list[str]:
-        return [value for name in names for value in tags.get(name, ())]
+        return [value for name in names if name in tags for value in tags[name]]
 
     def linked(key: str, among: list[dict[str, Any]] = articles) -> list[str]:
         return [value for thing in among for value in _texts(thing.get(key))]
 
-    def attribute(selector: str, name: str) -> list[str]:
-        return [value for node in tree.css(selector)[:1] if (value := node.attrs.get(name))]
-
-    title = [node.text()[:_LONGEST_VALUE] for node in tree.tags("title")[:1]]
-    titles = [*meta("og:title")[:1], *linked("headline")[:1], *meta("twitter:title")[:1], *title]
-    addresses = [*attribute("link[rel=canonical]", "href"), *meta("og:url"), *linked("url")]
+    title = [node.text() for node in [tree.css_first("title")] if node]
+    language = (tree.root and tree.root.attrs.get("lang")) or ""
+    canonical = [node.attrs.get("href") or "" for node in [tree.css_first("link[rel=canonical]")] if node]
+    titles = [*linked("headline")[:1], *meta("og:title")[:1], *meta("twitter:title")[:1], *title]
+    addresses = [*canonical, *meta("og:url"), *linked("url")]
     types = [*linked("@type", things), *(f"og:{kind}" for kind in meta("og:type"))]
     site = _plain(_first(meta("og:site_name", "application-name")))
-    bylines = (author_names(_linked_authors(articles, things)), *(author_names(meta(name)) for name in _AUTHORS))
+    bylines = map(author_names, (_linked_authors(articles, things), *(tags[name] for name in _AUTHORS if name in tags)))
     return Metadata(
         titles=list(filter(None, map(_plain, titles))),
         site=site,
@@ -75,13 +76,19 @@ def metadata_of(tree: LexborHTMLParser) -> Metadata:
         published=linked("datePublished")[:1] + meta(*_PUBLISHED) + linked("datePublished", pages),
         modified=linked("dateModified")[:1] + meta(*_MODIFIED),
         authors=next((names for names in bylines if names and names != [site]), []),
-        language=_first(attribute("html", "lang") + meta("content-language", "og:locale") + linked("inLanguage")),
+        language=_first([language, *meta("content-language", "og:locale"), *linked("inLanguage")]),
         url=_first([_whole(url.strip()) for url in addresses if url.strip().startswith(("http://", "https://"))]),
         types=frozenset(map(str.lower, types)),
         is_article=bool(articles),
         is_paid="false" in map(str.lower, linked("isAccessibleForFree", things))
         or "locked" in meta("article:content_tier"),
     )
+
+
+def stated_paragraphs(body: str) -> str:
+    """A stated body, which may be plain text or markup, as paragraphs of markup and nothing else."""
+    lines = html.unescape(_TAG.sub("", _PARAGRAPH_END.sub("\n", body))).splitlines()
+    return "".join(f"<p>{html.escape(line)}</p>" for line in lines[:_MOST_PARAGRAPHS] if line.strip())
 
 
 def author_names(bylines: list[str]) -> list[str]:
@@ -113,17 +120,14 @@ def _linked_data(tree: LexborHTMLParser) -> Iterator[dict[str, Any]]:
     for script in tree.css('script[type*="ld+json" i]')[:_MOST_VALUES]:
         text = script.text()[:_LONGEST_JSON]
         try:
-            value = json.JSONDecoder(strict=False).raw_decode(text, max(min(text.find("{"), _list_start(text)), 0))[0]
+            # Pages wrap it in comments, and leave line breaks in its strings.
+            value = _JSON.raw_decode(text, start.start())[0] if (start := _JSON_START.search(text)) else None
         except (ValueError, RecursionError):
             continue
         for thing in _records(value):
             for member in (thing, *_records(thing.get("@graph"))):
                 yield member
                 yield from _records(member.get("mainEntity"))[:1]
-
-
-def _list_start(text: str) -> int:
-    return len(text) - len(text.lstrip()) if text.lstrip().startswith("[") else len(text)
 
 
 def _linked_authors(articles: list[dict[str, Any]], things: list[dict[str, Any]]) -> list[str]:
@@ -138,8 +142,9 @@ def _records(value: Any) -> list[dict[str, Any]]:
 
 
 def _texts(value: Any) -> list[str]:
-    items = value[:_MOST_VALUES] if isinstance(value, list) else [value]
-    return [str(item) for item in items if isinstance(item, str | int)]
+    if isinstance(value, list):
+        return [item for item in value[:_MOST_VALUES] if isinstance(item, str)]
+    return [str(value)] if isinstance(value, (str, int)) else []
 
 
 def _first(values: list[str]) -> str:

@@ -8,16 +8,19 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from mdsum_udfs.core.arrays import Floats
+from mdsum_udfs.core.arrays import Floats, Integers
 from mdsum_udfs.models.trees import Trees, TreeTables
-from mdsum_udfs.pages.features import WORD_BUCKETS, Blocks, Rows, along_ancestors, neighbours
+from mdsum_udfs.pages.blocks import WORD_BUCKETS, Blocks
+from mdsum_udfs.pages.features import context_rows, plain_rows, weighted_rows
 from mdsum_udfs.pages.listings import article_signs, page_row
 from mdsum_udfs.pages.markup import NAME_BUCKETS
 
 MODEL_FILE = "page_model.json.gz"
 NAME_SLOTS = 2 * NAME_BUCKETS
-# Most blocks are plainly menus and links. Those under these log-odds get no second look.
-HOPELESS = -4.5
+# Most blocks are plainly menus, or plainly the body. Only those between these log-odds get a second look.
+HOPELESS, _CERTAIN = -4.5, 4.0
+# In doubt, a block is kept. Where even the best block is in doubt, so are those nearly as good.
+_LEAST, _LEAST_BEST, _BELOW_BEST = -0.25, -2.0, 1.5
 # A page that says in this many ways that it is an article is believed.
 _SURE_SIGNS = 4
 # Refusing an article loses news, so one with a date in its markup gets this benefit of the doubt, in log-odds.
@@ -50,7 +53,8 @@ class StoredPageModel(msgspec.Struct):
 
 
 class Verdict(NamedTuple):
-    blocks: Floats  # the log-odds that each is part of the article
+    log_odds: Floats  # that each block is part of the article
+    kept: Integers
     is_listing: bool
 
 
@@ -64,39 +68,24 @@ class PageModel:
 
     def judge(self, blocks: Blocks, url: str) -> Verdict:
         """The first trees judge each block alone. The second judge again, knowing how those around it fared."""
-        rows = np.hstack([blocks.rows(), weighted_rows(blocks, self._names, self._words)])
+        rows = np.concatenate([plain_rows(blocks), weighted_rows(blocks, self._names, self._words)], axis=1)
         log_odds = self._first.scores(rows)
         is_listing = self._is_listing(blocks, log_odds, url)
-        again = log_odds > HOPELESS
-        log_odds[again] = self._second.scores(np.hstack([rows[again], blocks.context_rows(log_odds)[again]]))
-        return Verdict(log_odds, is_listing)
+        again = ((log_odds > HOPELESS) & (log_odds < _CERTAIN)).nonzero()[0]
+        rows = np.concatenate([rows[again], context_rows(blocks, log_odds, again)], axis=1)
+        log_odds[again] = self._second.scores(rows)
+        best = log_odds.max()
+        least = min(_LEAST, best - _BELOW_BEST) if best > _LEAST_BEST else _LEAST
+        return Verdict(log_odds, (log_odds > least).nonzero()[0], is_listing)
 
     def _is_listing(self, blocks: Blocks, log_odds: Floats, url: str) -> bool:
         metadata = blocks.metadata
         if article_signs(metadata) >= _SURE_SIGNS:
             return False
-        words = self._listing_words[blocks.summary_buckets].sum() / np.sqrt(max(len(blocks.summary_buckets), 1))
+        buckets = blocks.summary_buckets
+        words = self._listing_words[buckets].sum() / max(len(buckets), 1) ** 0.5
         trees = self._listing.scores(page_row(blocks, log_odds, url)[None])[0]
         return trees + words > _DOUBT * (metadata.is_article and bool(metadata.published))
-
-
-def weighted_rows(blocks: Blocks, name_weights: Floats, word_weights: Floats) -> Rows:
-    """What the names of a block's ancestors, and its own words, say for its being part of an article."""
-    elements = blocks.outline.elements
-    owners, slots = blocks.name_slots()
-    own = np.bincount(owners, name_weights[slots], len(elements))
-    names = along_ancestors(elements, own)[blocks.owner].T
-    words = blocks.word_sums(word_weights, blocks.word_buckets) / np.sqrt(np.maximum(blocks.word_counts, 1))
-    in_box = blocks.within(words) / np.maximum(blocks.end - blocks.first, 1)
-    rows = [
-        *names,
-        own[blocks.owner],
-        own[blocks.boxes[0]],
-        words,
-        *neighbours(words, (-1, 1)),
-        in_box[blocks.boxes[0]],
-    ]
-    return np.array(rows, np.float32).T
 
 
 @cache

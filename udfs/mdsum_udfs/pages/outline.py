@@ -48,13 +48,14 @@ def outline_of(tree: LexborHTMLParser) -> Outline:
     # The reading of a Japanese word would run into the word, unless the page has brackets for it.
     tree.strip_tags(_NOT_SHOWN if tree.tags("rp") else [*_NOT_SHOWN, "rt"])
     written = ((tree.body and tree.body.html) or "<body></body>").encode(errors="replace")
-    tags = written.count(b"<")
+    page = np.frombuffer(written, np.uint8)
+    tags = int(np.count_nonzero(page == ord("<")))
     elements = np.empty((tags, TAG + 1), np.int64)
     blocks = np.zeros((min(tags, MAX_BLOCKS + 1) + 1, CAPITALS + 1), np.int64)
     names = np.empty(min(tags * (_MAX_NAMES + 1), len(written)), np.int64)
     text = np.empty(len(written), np.uint8)
     element_count, block_count, name_count, text_bytes = _read(
-        np.frombuffer(written, np.uint8), markup.name_tables(), elements, blocks, names, text
+        page, markup.name_tables(), elements, blocks, names, text
     )
     if block_count > MAX_BLOCKS or text_bytes > MAX_TEXT_BYTES:
         raise NoArticleError(f"the page's text is over the limit of {MAX_BLOCKS:,} lines or {MAX_TEXT_BYTES:,} bytes")
@@ -77,11 +78,15 @@ def _read(
     current = shallowest = 0  # the open element, and the outermost that has been so since the last text
     while at < len(page) - 1 and block <= MAX_BLOCKS:
         if page[at] != ord("<"):
-            end, size = find(page, at, ord("<")), blocks[block, SIZE]
+            size = blocks[block, SIZE]
+            if page[at] <= ord(" ") and not size:  # most text is the white space between tags
+                at += 1
+                continue
+            end = find(page, at, ord("<"))
             if not within[current] & markup.HIDDEN:
                 if not size:
                     blocks[block, START] = characters
-                text_bytes, characters = _copy_text(page[at:end], blocks[block], text, text_bytes, characters)
+                text_bytes, characters = _copy_text(page, at, end, blocks, block, text, text_bytes, characters)
             added = blocks[block, SIZE] - size
             if added:
                 blocks[block, HOLDER] = holders[current]
@@ -116,122 +121,143 @@ def _read(
             continue
         blocks[block, IMAGES] += traits & markup.IMAGE > 0
         blocks[block, LINKS] += traits & markup.LINK > 0
-        element = elements[element_count]
-        element[PARENT], element[FIRST], element[END] = current, block, -1
-        element[DEPTH] = elements[current, DEPTH] + 1 if element_count else 0
-        element[TAG], element[LOOK], element[TRAITS] = tag, tag, traits
-        element[KIND], element[PARTS] = tables[1, tag], tables[2, tag]
-        element[NAMES], names[name_count] = name_count, tag ^ 1
-        at, name_count = _read_attributes(page, end, tables, element, names, name_count + 1)
-        if not traits & markup.VOID:
-            if traits & markup.BLOCK:
-                # Pages hide whole articles until a script has run, so only the trees may drop a hidden block.
-                holders[element_count], within[element_count] = element_count, within[current] & ~markup.HIDDEN
-            else:
-                holders[element_count], within[element_count] = holders[current], within[current] | element[TRAITS]
-            current, element_count = element_count, element_count + 1
+        if traits & markup.VOID:
+            at = _tag_end(page, end)
+            continue
+        element = element_count
+        elements[element, PARENT], elements[element, FIRST], elements[element, END] = current, block, -1
+        elements[element, DEPTH] = elements[current, DEPTH] + 1 if element else 0
+        elements[element, TAG], elements[element, LOOK], elements[element, TRAITS] = tag, tag, traits
+        elements[element, KIND], elements[element, PARTS] = tables[1, tag], tables[2, tag]
+        # A tag's name has another bucket than the same word in a class.
+        elements[element, NAMES], names[name_count] = name_count, tag ^ 1
+        at, name_count = _read_attributes(page, end, tables, elements, element, names, name_count + 1)
+        if traits & markup.BLOCK:
+            # Pages hide whole articles until a script has run, so only the trees may drop a hidden block.
+            holders[element], within[element] = element, within[current] & ~markup.HIDDEN
         else:
-            name_count = element[NAMES]
+            holders[element], within[element] = holders[current], within[current] | elements[element, TRAITS]
+        current, element_count = element, element_count + 1
     _set_boxes(elements[:element_count], block)
     return element_count, block, name_count, text_bytes
 
 
 @njit(cache=True)
-def _copy_text(piece: Bytes, block: Integers, text: Bytes, text_bytes: int, characters: int) -> tuple[int, int]:
+def _copy_text(
+    page: Bytes, at: int, end: int, blocks: Integers, block: int, text: Bytes, text_bytes: int, characters: int
+) -> tuple[int, int]:
     """Add text to a block, with entities undone and each run of white space as one space."""
-    at = size = commas = digits = capitals = 0
-    is_spaced = not block[SIZE] or text[text_bytes - 1] == ord(" ")
-    while at < len(piece):
-        byte = np.int64(piece[at])
-        if byte == ord("&") and at + 3 < len(piece):
+    size = commas = digits = capitals = 0
+    is_spaced = not blocks[block, SIZE] or text[text_bytes - 1] == ord(" ")
+    while at < end:
+        byte: int = max(page[np.uint64(at)], ord(" "))
+        if byte == ord("&") and at + 3 < end:
             # The parser writes only &amp; &lt; &gt; and &nbsp;
-            letter = piece[at + 1]
+            letter = page[at + 1]
             byte = 38 if letter == ord("a") else 60 if letter == ord("l") else 62 if letter == ord("g") else 32
-            at = find(piece, at, ord(";"))
-        at += 1
-        if byte <= ord(" "):
-            if is_spaced:
-                continue
-            byte = ord(" ")
-        elif byte & 0xC0 != 0x80:
-            size += _WIDE_SIZE if 0xE3 <= byte <= 0xED else 1
-            commas += byte == ord(",")
-            digits += ord("0") <= byte <= ord("9")
-            capitals += ord("A") <= byte <= ord("Z")
-        text[text_bytes], is_spaced = byte, byte == ord(" ")
-        text_bytes, characters = text_bytes + 1, characters + (byte & 0xC0 != 0x80)
-    block[SIZE] += size
-    block[COMMAS] += commas
-    block[DIGITS] += digits
-    block[CAPITALS] += capitals
+            at = find(page, at, ord(";"))
+        # No branches here, as a processor cannot predict text.
+        is_space, starts_character = byte == ord(" "), byte & 0xC0 != 0x80
+        is_kept, is_spaced = not (is_space & is_spaced), is_space
+        size += (starts_character & (not is_space)) + (_WIDE_SIZE - 1) * ((byte >= 0xE3) & (byte <= 0xED))
+        commas += byte == ord(",")
+        digits += (byte >= ord("0")) & (byte <= ord("9"))
+        capitals += (byte >= ord("A")) & (byte <= ord("Z"))
+        text[np.uint64(text_bytes)] = byte
+        at, text_bytes, characters = at + 1, text_bytes + is_kept, characters + (is_kept & starts_character)
+    blocks[block, SIZE] += size
+    blocks[block, COMMAS] += commas
+    blocks[block, DIGITS] += digits
+    blocks[block, CAPITALS] += capitals
     return text_bytes, characters
 
 
 @njit(cache=True)
+def _attribute(page: Bytes, at: int) -> tuple[int, int]:
+    """For the attribute after the space at `at`, the places of its `=` and of its closing quote."""
+    equals = find(page, at + 2, ord("="))
+    return equals, find(page, equals + 2, ord('"'))
+
+
+@njit(cache=True)
+def _tag_end(page: Bytes, at: int) -> int:
+    while at < len(page) and page[at] != ord(">"):
+        at = _attribute(page, at)[1] + 1
+    return at + 1
+
+
+@njit(cache=True)
 def _read_attributes(
-    page: Bytes, at: int, tables: NDArray[np.uint32], element: Integers, names: Integers, name_count: int
+    page: Bytes, at: int, tables: NDArray[np.uint32], elements: Integers, element: int, names: Integers, name_count: int
 ) -> tuple[int, int]:
     """Note an element's names and whether it is hidden. Gives the place after its tag, and the new count of names."""
     while at < len(page) and page[at] != ord(">"):
-        start = at + 1
-        equals = find(page, start + 1, ord("="))
-        end = find(page, equals + 2, ord('"'))
-        traits = tables[0, name_hash(page, start, min(equals, len(page)))]
-        value, at = page[equals + 2 : end], end + 1
-        if traits & markup.HIDDEN or (traits & markup.STYLE and _holds(value, b"display:none")):
-            element[TRAITS] |= markup.HIDDEN
-            element[PARTS] |= _HIDDEN_PART
+        equals, end = _attribute(page, at)
+        traits, is_class = tables[0, name_hash(page, at + 1, equals)], page[min(at + 1, len(page) - 1)] == ord("c")
+        start, at = equals + 2, end + 1
+        if traits & markup.HIDDEN or (traits & markup.STYLE and _holds(page, start, end, b"display:none")):
+            elements[element, TRAITS] |= markup.HIDDEN
+            elements[element, PARTS] |= _HIDDEN_PART
         elif traits & markup.NAMING:
-            first, name_count = name_count, _read_names(value, names, name_count, element[NAMES] + _MAX_NAMES)
-            is_class = page[start] == ord("c")
-            for name in names[first:name_count]:
-                element[PARTS] |= tables[3, name]
-                element[LOOK] = (element[LOOK] * 31 + name) & 0xFFFFFFFF if is_class else element[LOOK]
-            if is_class and not element[TRAITS] & markup.BLOCK and _is_for_screen_readers(value):
-                element[TRAITS] |= markup.HIDDEN
+            first = name_count
+            name_count = _read_names(page, start, end, names, name_count, elements[element, NAMES] + _MAX_NAMES)
+            may_be_unseen = False
+            for name in range(first, name_count):
+                elements[element, PARTS] |= tables[3, names[name]]
+                may_be_unseen |= tables[0, names[name]] & markup.UNSEEN > 0
+                if is_class:
+                    elements[element, LOOK] = (elements[element, LOOK] * 31 + names[name]) & 0xFFFFFFFF
+            is_inline = not elements[element, TRAITS] & markup.BLOCK
+            if may_be_unseen and is_class and is_inline and _is_for_screen_readers(page, start, end):
+                elements[element, TRAITS] |= markup.HIDDEN
     return at + 1, name_count
 
 
 @njit(cache=True)
-def _read_names(value: Bytes, names: Integers, count: int, limit: int) -> int:
+def _read_names(page: Bytes, start: int, stop: int, names: Integers, count: int, limit: int) -> int:
     """The words of a value such as `story-body relatedLinks`."""
-    start = 0
-    while start < len(value) and count < limit:
+    while start < stop and count < limit:
         end = start + 1
-        if is_letter(value[start]):
-            while end < len(value) and is_letter(value[end]) and not value[end] < ord("a") <= value[end - 1]:
+        if is_letter(page[start]):
+            while end < stop and is_letter(page[end]) and not page[end] < ord("a") <= page[end - 1]:
                 end += 1
         if end - start > 1:
-            names[count] = name_hash(value, start, min(end, start + markup.NAME_LETTERS))
+            names[count] = name_hash(page, start, min(end, start + markup.NAME_LETTERS))
             count += 1
         start = end
     return count
 
 
 @njit(cache=True)
-def _is_for_screen_readers(classes: Bytes) -> bool:
-    return _holds(classes, b"sr-only") or _holds(classes, b"visuallyhidden") or _holds(classes, b"screenreader")
+def _is_for_screen_readers(page: Bytes, start: int, end: int) -> bool:
+    return (
+        _holds(page, start, end, b"sr-only")
+        or _holds(page, start, end, b"visuallyhidden")
+        or _holds(page, start, end, b"screenreader")
+    )
 
 
 @njit(cache=True)
-def _holds(value: Bytes, wanted: bytes) -> bool:
-    """Whether `value` holds `wanted`, apart from letter case and from further spaces and hyphens."""
+def _holds(page: Bytes, start: int, end: int, wanted: bytes) -> bool:
+    """Whether that part of the page holds `wanted`, apart from letter case and from further spaces and hyphens."""
     matched = 0
-    for byte in value:
-        if byte | 0x20 == wanted[matched]:
+    for at in range(start, end):
+        if page[at] | 0x20 == wanted[matched]:
             matched += 1
             if matched == len(wanted):
                 return True
-        elif byte != ord(" ") and byte != ord("-"):
-            matched = int(byte | 0x20 == wanted[0])
+        elif page[at] != ord(" ") and page[at] != ord("-"):
+            matched = int(page[at] | 0x20 == wanted[0])
     return False
 
 
 @njit(cache=True)
 def _set_boxes(elements: Integers, block_count: int) -> None:
-    for element in elements:
-        parent = elements[element[PARENT]]
-        if not 0 <= element[END] <= block_count:
-            element[END] = block_count
-        is_same = element[DEPTH] > 0 and parent[FIRST] == element[FIRST] and parent[END] == element[END]
-        element[BOX] = parent[BOX] if is_same else element[PARENT]
+    for element in range(len(elements)):
+        if not 0 <= elements[element, END] <= block_count:
+            elements[element, END] = block_count
+        parent = elements[element, PARENT]
+        is_same = (
+            elements[parent, FIRST] == elements[element, FIRST] and elements[parent, END] == elements[element, END]
+        )
+        elements[element, BOX] = elements[parent, BOX] if element and is_same else parent

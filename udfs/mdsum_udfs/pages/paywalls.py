@@ -5,13 +5,13 @@ import re
 import numpy as np
 
 from mdsum_udfs.core.arrays import Integers
-from mdsum_udfs.pages.features import ELLIPSIS, Blocks
+from mdsum_udfs.pages.blocks import ELLIPSIS, Blocks
 from mdsum_udfs.pages.parsing import NoArticleError
 
 # In letters: about 60 words. A longer start says enough to be kept as news.
 _LONGEST_STUB = 300
-# About 120 words, where there is an offer, and the text breaks off or the page says that it is not free.
-_LONGEST_CUT_STUB = 600
+# About 80 words, where there is an offer, and the text breaks off or the page says that it is not free.
+_LONGEST_CUT_STUB = 400
 _OFFER_BLOCKS, _LONGEST_OFFER = 6, 300
 _PAYING = re.compile(
     r"subscri|sign in|log ?in|premium|\babo\b|abonn|anmeld|suscri|abbona|assin|prenum|tilaa|"
@@ -33,7 +33,7 @@ _READING_ON = re.compile(
 def before_paywall(blocks: Blocks, kept: Integers) -> Integers:
     """The kept blocks without a closing offer. Refuses a short text that an offer follows, or that breaks off."""
     is_paid = blocks.metadata.is_paid
-    if not is_paid and blocks.size[kept].sum() > 2 * _LONGEST_CUT_STUB:
+    if not is_paid and blocks.size[kept].sum() > 3 * _LONGEST_CUT_STUB:
         return kept
     around = range(kept[-_OFFER_BLOCKS:][0], min(kept[-1] + 1 + _OFFER_BLOCKS, blocks.count))
     lines = [blocks.text(block) if blocks.size[block] < _LONGEST_OFFER else "" for block in around]
@@ -47,7 +47,7 @@ def before_paywall(blocks: Blocks, kept: Integers) -> Integers:
     signs = bool(offers) + is_cut + is_paid
     longest = _LONGEST_CUT_STUB if offers and signs > 1 else _LONGEST_STUB if offers or signs > 1 else 0
     # A metered site makes its offer inside an article that it then gives whole.
-    if size < longest and blocks.size[kept].sum() - size < _LONGEST_CUT_STUB:
+    if size < longest and blocks.size[kept].sum() - size < 2 * _LONGEST_OFFER:
         raise NoArticleError("the article is behind a paywall, and the page has only its start")
     terms = [block for block, line in zip(around, lines, strict=True) if block not in story and _PAYING.search(line)]
     return kept[~np.isin(kept, offers + terms)]
