@@ -140,8 +140,7 @@ def running_job(
         output = Output(Location.of(arguments.output))
         sources = find_sources(corpus_paths(arguments.inputs) if reads_corpus else arguments.inputs, output.folder)
         output.check(other_inputs(arguments, sources), arguments.overwrite)
-        for line in check_sources(sources, settings) if reads_corpus else ():
-            _log.info(f"columns of {line}")
+        column_uses = check_sources(sources, settings) if reads_corpus else []
         fetch_models(settings, models)
         stack.enter_context(claimed(output.folder))
         output.check([], arguments.overwrite)  # another run may have finished meanwhile
@@ -149,6 +148,9 @@ def running_job(
             _log.warning(f"resuming the unfinished run in {output.folder}")
         size = size_of(sum(source.size for source in sources), is_slow or "order_model" in models)
         spark = spark or stack.enter_context(session_for(arguments, settings, size))
+        # Only now, so that a mistake found above is the one line that the user sees.
+        for use in column_uses:
+            _log.info(f"columns of {use}")
         job = Job(spark, arguments, settings, sources, output)
         yield job
         job.models = provenance.models(spark, settings, models)
