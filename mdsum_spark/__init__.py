@@ -9,6 +9,7 @@ __all__ = [
     "UsageError",
     "aggregate",
     "evaluate",
+    "extract",
     "group",
     "open_run",
     "read",
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from mdsum_spark.stages.evaluate import aggregate, evaluate, rouge_column
     from mdsum_udfs.core.errors import UsageError
     from mdsum_udfs.evaluation.rouge import rouge
+    from mdsum_udfs.pages import extract
     from mdsum_udfs.settings import Settings
 
 # Imported on first use, so that work in process never pays for pyspark.
@@ -34,6 +36,7 @@ _HOMES = {
     "mdsum_spark.stages.evaluate": ("aggregate", "evaluate", "rouge_column"),
     "mdsum_udfs.core.errors": ("UsageError",),
     "mdsum_udfs.evaluation.rouge": ("rouge",),
+    "mdsum_udfs.pages": ("extract",),
     "mdsum_udfs.settings": ("Settings",),
 }
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import msgspec
 
 from mdsum_udfs.pages.model import MODEL_FILE
+from page_training.fitting import examples_in, fit
 
 SCRIPTS = Path(__file__).resolve().parent
 TARGET = SCRIPTS.parent / "udfs" / "mdsum_udfs" / "data" / MODEL_FILE

@@ -37,7 +37,7 @@ CLUSTERS = struct(
 # Articles that belong to no cluster yet. Here each `doc_id` stands once.
 ARTICLES = DOCUMENT
 
-SENTENCE = struct(text=_TEXT, doc_id=_TEXT, start=IntegerType(), end=IntegerType(), score=DoubleType())
+SENTENCE = struct(text=_TEXT, doc_id=_TEXT, start=IntegerType(), end=IntegerType(), score=DoubleType(), date=_TEXT)
 
 # It carries the references and language, so that a run can be scored again with nothing else at hand.
 SUMMARIES = struct(
@@ -47,6 +47,7 @@ SUMMARIES = struct(
     sentences=ArrayType(SENTENCE),
     note=_TEXT,
     left_out=ArrayType(struct(doc_id=_TEXT, reason=_TEXT, in_favour_of=_TEXT, text=_TEXT)),
+    conflicts=ArrayType(struct(told=SENTENCE, other=SENTENCE)),
     references=ArrayType(_TEXT),
     language=_TEXT,
 )

@@ -96,7 +96,7 @@ def test_only_its_own_outlets_update_removes_a_version(later):
 
 def test_a_correction_that_is_taken_back():
     texts = FERRY, FERRY.replace("14", "9"), FERRY
-    versions = ({"text": text, "url": "/a", "date": f"2027-01-04T0{hour}:00:00Z"} for hour, text in enumerate(texts))
+    versions = ({"text": text, "url": "/a", "date": f"2027-01-04T0{hour}:30:00Z"} for hour, text in enumerate(texts))
     assert kept_texts(*versions) == [FERRY]
 
 

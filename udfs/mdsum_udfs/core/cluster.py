@@ -19,6 +19,10 @@ class Document:
     extra: str | None = None  # the input's other columns, as `core.extra` packs them
     updated: str | None = None  # when this version was written or captured, in the form of `date`
 
+    @property
+    def day(self) -> str | None:
+        return self.local_day or (self.date and self.date[:10])
+
 
 @dataclass(frozen=True, slots=True)
 class Cluster:

@@ -14,8 +14,8 @@ from typing import NamedTuple
 from mdsum_udfs.core.cluster import Document
 from mdsum_udfs.dedup.statements import Change, Statement, changes_between, is_respelling
 from mdsum_udfs.text.candidate import Candidate
-from mdsum_udfs.text.filters import read_candidates
-from mdsum_udfs.text.furniture import FURNITURE, is_news
+from mdsum_udfs.text.filters import candidates_by_rules
+from mdsum_udfs.text.furniture import LISTED_FURNITURE, is_news
 from mdsum_udfs.text.language import get_language
 from mdsum_udfs.text.lexicon import is_city
 from mdsum_udfs.text.verbs import narrates
@@ -32,6 +32,7 @@ _ANCHORS = 4
 _FEWEST_FILLINGS = 3
 _WORDS_A_FILLING = 14
 _LONGEST_REVISION = timedelta(days=14)
+_NO_TIME = "T00:00:00Z"
 _DATE_STAMP = re.compile(r"\b(?:19|20)\d\d\b|\d:\d\d|\d/\d\d?/\d| ago\b| min(?:ute)?s?\b|(?i:comment|share|view|like)")
 
 
@@ -44,8 +45,12 @@ class Report:
     @cached_property
     def statements(self) -> list[Statement]:
         """Its sentences, and the lines that give figures. Outlets put their own headlines and credits on a copy."""
-        candidates = self._candidates or read_candidates(self.document.text, 0, self.language, filters=True)
-        found = [Statement(each, self.language) for each in candidates if each.flaw not in FURNITURE or _is_story(each)]
+        candidates = self._candidates or candidates_by_rules(self.document.text, 0, self.language, filters=True)
+        found = [
+            Statement(each, self.language)
+            for each in candidates
+            if each.flaw not in LISTED_FURNITURE or _is_story(each)
+        ]
         body = [place for place, each in enumerate(found) if each.is_sentence] or range(len(found))
         return [
             each
@@ -58,10 +63,6 @@ class Report:
     @cached_property
     def words(self) -> set[str]:
         return {token for statement in self.statements for token in statement.candidate.tokens}
-
-    @cached_property
-    def moment(self) -> datetime | None:
-        return datetime.fromisoformat(self.document.date[:19]) if self.document.date else None
 
 
 class Revision(NamedTuple):
@@ -105,6 +106,22 @@ def _names_more(names: tuple[str, ...], statement: Statement, report: Report) ->
     """A city at the very start is a dateline that trimming did not dare to take."""
     opens_text = statement is report.statements[0] and tuple(statement.tokens[: len(names)]) == names
     return bool(names) and not (opens_text and is_city(" ".join(names)))
+
+
+def is_before(first: Document, second: Document) -> bool:
+    """Whether the first is known to be the older. A time of capture orders only the versions at one address."""
+    if share_address(first, second) and first.updated and second.updated and first.updated != second.updated:
+        return first.updated < second.updated
+    if not (first.date and second.date):
+        return False
+    is_timed = not any(document.date and document.date.endswith(_NO_TIME) for document in (first, second))
+    return first.date < second.date if is_timed else first.date[:10] < second.date[:10]
+
+
+def time_between(first: Document, second: Document) -> timedelta:
+    """Nothing, where one has no date."""
+    moments = [datetime.fromisoformat(document.date[:19]) for document in (first, second) if document.date]
+    return max(moments) - min(moments) if moments else timedelta()
 
 
 def share_address(first: Document, second: Document) -> bool:
@@ -189,7 +206,7 @@ def _is_one_report(first: Report, second: Report, revisions: list[Revision]) -> 
         return False
     if share_address(first.document, second.document):
         return True
-    if first.moment and second.moment and abs(first.moment - second.moment) > _LONGEST_REVISION:
+    if time_between(first.document, second.document) > _LONGEST_REVISION:
         return False
     lead = first.statements[:_LEAD_SENTENCES]
     in_lead = {change for revision in revisions if revision.first in lead for change in revision.changes}

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from mdsum_udfs.text import word_set
 from mdsum_udfs.text.candidate import Candidate
-from mdsum_udfs.text.furniture import FURNITURE
+from mdsum_udfs.text.furniture import LISTED_FURNITURE
 from mdsum_udfs.text.language import get_language
 from mdsum_udfs.text.lexicon import base_forms, synonyms
 from mdsum_udfs.text.scan import scan
@@ -94,7 +94,7 @@ class Statement:
 
     @property
     def is_sentence(self) -> bool:
-        return self.candidate.flaw not in (*FURNITURE, "headline", "title", "fragment")
+        return self.candidate.flaw not in (*LISTED_FURNITURE, "headline", "title", "fragment")
 
 
 def changes_between(first: Statement, second: Statement, first_words: set[str], second_words: set[str]) -> list[Change]:

@@ -22,11 +22,16 @@ from mdsum_udfs.text.words import words
 
 MOST_SENTENCES = 200_000
 
-_UNFIT_PROSE = frozenset({"leaning", "quotation", "run-on", "copy", "title", "claim"})
+_TITLES = ("title", "heading")  # in the text, and in a field of its own
+_UNFIT_PROSE = frozenset({"leaning", "quotation", "run-on", "copy", "claim", "disputed", *_TITLES})
 _NUMBER_MARKS = re.compile(r"[-−–.$£€]\d")
 
 # When nothing is fit to read, these flaws are forgiven, a group at a time. A notice or a prompt never is.
-_FORGIVEN = ({"leaning", "claim"}, {"title", "headline", "fragment", "run-on", "quotation"}, {"caption", "address"})
+_FORGIVEN = (
+    {"leaning", "claim"},
+    {"command", "title", "headline", "fragment", "run-on", "quotation"},
+    {"caption", "address", "furniture"},
+)
 
 
 def prepare(cluster: Cluster, settings: Settings) -> PreparedCluster:
@@ -38,10 +43,15 @@ def prepare(cluster: Cluster, settings: Settings) -> PreparedCluster:
         if (total := total + len(by_document[-1])) > MOST_SENTENCES:
             raise LimitError(f"the cluster has more than {MOST_SENTENCES:,} sentences")
     query = cluster.query or settings.query
-    sources = Sources([], set(), set())
+    sources = Sources()
     if settings.filters:
         sources = choose_sources(cluster.documents, by_document, language.code, query or "")
         _mark_repeats(by_document, sources)
+        for number, (document, own) in enumerate(zip(cluster.documents, by_document, strict=True)):
+            if own and (tokens := words(document.title or "")):
+                own.insert(
+                    0, Candidate(document.title or "", number, 0, 0, -1, tokens, len(tokens), [], False, "heading")
+                )
     candidates = list(chain.from_iterable(by_document))
     if all(candidate.flaw for candidate in candidates):
         _forgive(candidates)
@@ -102,7 +112,7 @@ def _assemble(
     document = np.array([candidate.document for candidate in rows], np.int64)
     position = np.zeros_like(document)
     # A title counts as standing first, without pushing the lead down.
-    reading_order = np.array([row for row in np.argsort(fit + unfit) if rows[row].flaw != "title"], np.int64)
+    reading_order = np.array([row for row in np.argsort(fit + unfit) if rows[row].flaw not in _TITLES], np.int64)
     position[reading_order] = _positions(document[reading_order])
     prose = Prose(
         document=document,
@@ -112,6 +122,7 @@ def _assemble(
         stem=stems[tokens].astype(np.int64),
         is_content=~is_stop_word[tokens],
         is_quoted=_quoted_tokens(rows, offsets),
+        is_title=np.array([row.flaw in _TITLES for row in rows], np.bool_),
         stem_names=stem_names,
     )
 
@@ -119,7 +130,7 @@ def _assemble(
     fit_tokens = tokens[: offsets[len(fit)]]
     fit_words = fit_tokens.max(initial=-1) + 1
     sentences = [
-        Sentence(row.text, row.document, row.start, row.end, place, row.paragraph, number.get(row.needs))
+        Sentence(row.text, row.document, row.start, row.end, place, row.paragraph, number.get(row.needs), row.doubt)
         for row, place in zip(rows, _positions(document[: len(fit)]).tolist(), strict=False)
     ]
     return PreparedCluster(
@@ -135,6 +146,7 @@ def _assemble(
         is_stop_word=is_stop_word[:fit_words],
         prose=prose,
         left_out=tuple(sources.left_out),
+        conflicts=tuple(sources.conflicts),
         apart=frozenset(sources.apart),
     )
 

@@ -1,15 +1,18 @@
 """Which of a story's documents and sentences a summary may draw on, given what the others say."""
 
+from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from mdsum_udfs.core.arrays import distinct
 from mdsum_udfs.core.cluster import Document
-from mdsum_udfs.dedup.facts import Report, compare
+from mdsum_udfs.dedup.facts import Report, compare, is_before
 from mdsum_udfs.dedup.partners import earlier_partners
 from mdsum_udfs.dedup.shingles import shingles
+from mdsum_udfs.methods.figures import Figure, disagreements, mentions, tolls_in
+from mdsum_udfs.methods.strangers import strangers
 from mdsum_udfs.refinement.story import Text, comparable_parts
 from mdsum_udfs.refinement.topic import LEAST_FOR_A_SUMMARY, LEAST_FOR_THE_CORPUS, strays
 from mdsum_udfs.text.candidate import Candidate
@@ -20,52 +23,112 @@ from mdsum_udfs.vectors.tfidf import NO_TERM, TermWeights, content_terms
 
 # Two documents are compared sentence by sentence when they share this much of the shorter one's wording.
 _RELATED = 0.35
+_BRIEF_TO_FULL = (100, 250)  # words
 _NO_WEIGHTS = TermWeights()
 
 
-class Sources(NamedTuple):
-    left_out: list[LeftOut]
-    older: set[int]  # documents with a later version
-    apart: set[int]  # different reports from one template, whose sentences must not be mixed
+@dataclass
+class Sources:
+    left_out: list[LeftOut] = field(default_factory=list)
+    conflicts: list[tuple[Candidate, Candidate]] = field(default_factory=list)
+    older: set[int] = field(default_factory=set)  # documents with a later version
+    apart: set[int] = field(default_factory=set)  # reports from one template, whose sentences must not be mixed
 
 
 def choose_sources(
     documents: tuple[Document, ...], candidates: list[list[Candidate]], language: str, query: str
 ) -> Sources:
-    """Empties the candidates of a document that is off topic, and gives the flaw `stale` to what was corrected."""
-    sources = Sources([], set(), set())
+    """Empties the candidates of a document on another subject, and gives a flaw to what is stale or disputed."""
+    sources = Sources()
+    if len(documents) < 2:
+        return sources
     texts = [
-        Text(number, document, prose, language, _NO_WEIGHTS)
+        Text(number, document, f"{document.title or ''}\n{prose}", language, _NO_WEIGHTS)
         for number, (document, own) in enumerate(zip(documents, candidates, strict=True))
-        if len(documents) > 1 and (prose := "\n".join(each.text for each in own if each.flaw in (None, "quotation")))
+        if (prose := "\n".join(each.text for each in own if each.flaw in (None, "quotation")))
     ]
-    for text in _off_topic(texts, query):
-        sources.left_out.append(LeftOut(text.document.doc_id, "off_topic"))
-        candidates[text.position].clear()
-    texts = [text for text in texts if candidates[text.position]]
-    reports = {text: Report(text.document, language, candidates[text.position]) for text in texts}
+
+    def without(unwanted: list[Text], reason: str) -> list[Text]:
+        for text in _unless_asked_for(unwanted, texts, query):
+            sources.left_out.append(LeftOut(text.document.doc_id, reason))
+            candidates[text.position].clear()
+        return [text for text in texts if candidates[text.position]]
+
+    # Short texts and rich inflection lower every cosine, and then only the clearest strays are known.
+    longest = max((text.length for text in texts), default=0) * (language == "en")
+    least = float(np.interp(longest, _BRIEF_TO_FULL, (LEAST_FOR_THE_CORPUS, LEAST_FOR_A_SUMMARY)))
+    texts = without(
+        [part[each] for part in comparable_parts(texts) for each in strays(part, least).places], "off_topic"
+    )
+    _compare_versions(texts, candidates, sources)
+    mixable = [text for text in texts if text.position not in sources.apart]
+    without([text for part in comparable_parts(mixable) for text in strangers(part)], "another_event")
+    _settle_figures(
+        documents, [[] if number in sources.apart else own for number, own in enumerate(candidates)], language, sources
+    )
+    return sources
+
+
+def _compare_versions(texts: list[Text], candidates: list[list[Candidate]], sources: Sources) -> None:
+    reports = {text: Report(text.document, text.language, candidates[text.position]) for text in texts}
     corrections: dict[str, Document] = {}
     for older, later in _related(texts):
         comparison = compare(reports[older], reports[later])
         if not comparison.is_one_report:
             sources.apart.update((older.position, later.position))
-        elif older.document.date and _is_before(older.document, later.document):
+        elif is_before(older.document, later.document):
             corrections |= {revision.first.candidate.text: later.document for revision in comparison.revisions}
     # By their wording, since copies of the older version say the same.
     for text in texts if corrections else ():
         for candidate in candidates[text.position]:
-            if (correction := corrections.get(candidate.text)) and _is_before(text.document, correction):
-                candidate.flaw = "stale"
+            correction = corrections.get(candidate.text)
+            if correction and (is_before(text.document, correction) or not text.document.date):
+                _mark_stale(candidate, text.document, correction, sources)
                 sources.older.add(text.position)
-                sources.left_out.append(LeftOut(text.document.doc_id, "superseded", correction.doc_id, candidate.text))
-    return sources
 
 
-def _off_topic(texts: list[Text], query: str) -> list[Text]:
-    """A document that the question asks about stays."""
-    # Richer inflection lowers every cosine.
-    least = LEAST_FOR_A_SUMMARY if texts and texts[0].language == "en" else LEAST_FOR_THE_CORPUS
-    found = [part[each] for part in comparable_parts(texts) for each in strays(part, least).places]
+def _settle_figures(
+    documents: tuple[Document, ...], candidates: list[list[Candidate]], language: str, sources: Sources
+) -> None:
+    """The latest figure is told. Where dates do not say which that is, the one with more articles behind it is."""
+    pairs = list(disagreements(candidates, language))
+    votes = Counter((figure.measure, figure.value) for figure in {figure for pair in pairs for figure in pair})
+    dated, undecided = [], []
+    for pair in pairs:
+        first, second = sorted(pair, key=lambda each: documents[each.sentence.document].date or "")
+        is_dated = is_before(*(documents[each.sentence.document] for each in (first, second)))
+        if is_dated and not mentions(candidates[first.sentence.document], second.value):
+            dated.append((first, second))
+        elif not is_dated and not any(
+            mentions(candidates[a.sentence.document], b.value) for a, b in (pair, pair[::-1])
+        ):
+            # A toll more often rises than falls.
+            undecided.append(sorted(pair, key=lambda each: (votes[each.measure, each.value], each.value)))
+    latest: dict[str, float] = {}
+    for _, told in sorted(dated, key=lambda pair: documents[pair[1].sentence.document].date or ""):
+        latest[told.measure] = told.value
+    for old, told in dated:
+        for sentence in _repeating(old, candidates) if old.value != latest[old.measure] else ():
+            _mark_stale(sentence, documents[sentence.document], documents[told.sentence.document], sources)
+    for other, told in undecided:
+        if not (other.sentence.flaw or told.sentence.flaw):
+            sources.conflicts.append((told.sentence, other.sentence))
+            for sentence in _repeating(other, candidates):
+                sentence.flaw = "disputed"
+
+
+def _repeating(figure: Figure, candidates: list[list[Candidate]]) -> list[Candidate]:
+    """The figure's sentence, and the others of its document that give the same toll."""
+    own = (each for each in candidates[figure.sentence.document] if not each.flaw)
+    return [each for each in own if each is figure.sentence or any(toll[:2] == figure[:2] for toll in tolls_in(each))]
+
+
+def _mark_stale(candidate: Candidate, document: Document, later: Document, sources: Sources) -> None:
+    candidate.flaw = "stale"
+    sources.left_out.append(LeftOut(document.doc_id, "superseded", later.doc_id, candidate.text))
+
+
+def _unless_asked_for(found: list[Text], texts: list[Text], query: str) -> list[Text]:
     if not (found and query):
         return found
     asked = distinct(content_terms(scan(query), texts[0].language))
@@ -78,7 +141,7 @@ def _related(texts: list[Text]) -> Iterator[tuple[Text, Text]]:
     """Pairs of similar texts, the older first, and in the order of the later one's date."""
     if len(texts) < 2:
         return
-    by_date = sorted(texts, key=lambda text: text.document.date or "")
+    by_date = sorted(texts, key=lambda text: (text.document.date or "", text.document.updated or ""))
     wordings = [_wording(text) for text in by_date]
     for later, partners in enumerate(earlier_partners(wordings)):
         for older, shared in partners:
@@ -91,7 +154,3 @@ def _wording(text: Text) -> Hashes:
     words = text.words
     frame = words.hashes[~words.is_capitalized & (words.masked != 0)]
     return distinct(np.concatenate([shingles(words.hashes), shingles(frame)]))
-
-
-def _is_before(first: Document, second: Document) -> bool:
-    return (first.date or "") < (second.date or "")

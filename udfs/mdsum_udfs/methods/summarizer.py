@@ -16,7 +16,8 @@ from mdsum_udfs.models import embedder, pair_scorer
 from mdsum_udfs.models.manifest import Kind
 from mdsum_udfs.ordering import needs_pair_model, orderer_of
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text.prepared import LeftOut, PreparedCluster
+from mdsum_udfs.text.candidate import Candidate
+from mdsum_udfs.text.prepared import LeftOut, PreparedCluster, Sentence
 
 Status = Literal["ok", "empty", "removed", "refused", "failed"]
 # Clusters that share model batches are all in memory at once.
@@ -26,10 +27,19 @@ _CHARACTERS_TOGETHER = 2_000_000
 @dataclass(frozen=True, slots=True)
 class SummarySentence:
     text: str
-    doc_id: str | None  # the last four are None for a sentence that a user's method wrote itself
+    doc_id: str | None  # these four are None for a sentence that a user's method wrote itself
     start: int | None
     end: int | None
     score: float | None
+    date: str | None = None  # the day of its article, on the publisher's calendar
+
+
+@dataclass(frozen=True, slots=True)
+class Conflict:
+    """Two sources give different figures, and neither is known to be the later. The summary never has `other`."""
+
+    told: SummarySentence
+    other: SummarySentence
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +50,7 @@ class Summary:
     sentences: tuple[SummarySentence, ...] = ()
     note: str | None = None  # why there is no summary, or that the method worked on a short list
     left_out: tuple[LeftOut, ...] = ()
+    conflicts: tuple[Conflict, ...] = ()
 
     def __str__(self) -> str:
         return self.summary
@@ -79,7 +90,10 @@ def chunks(clusters: Sequence[Cluster]) -> Iterator[Sequence[Cluster]]:
 
 
 def _as_summary(cluster: Cluster, written: Written) -> Summary:
-    sentences = tuple(SummarySentence(*sentence, None) for sentence in written.sentences)
+    days = {document.doc_id: document.day for document in cluster.documents}
+    sentences = tuple(
+        SummarySentence(*sentence, None, days.get(sentence.doc_id or "")) for sentence in written.sentences
+    )
     text = "\n".join(sentence.text for sentence in sentences)
     return Summary(cluster.cluster_id, written.status, text, sentences, written.note)
 
@@ -115,7 +129,9 @@ def _order(cluster: PreparedCluster, selection: Selection, settings: Settings) -
     )
     off_topic = ", ".join(each.doc_id for each in cluster.left_out if each.reason == "off_topic")
     note = "; ".join(filter(None, (selection.note, off_topic and f"left out as off topic: {off_topic}")))
-    return Summary(cluster.source.cluster_id, "ok", "\n".join(lines), sentences, note or None, cluster.left_out)
+    conflicts = tuple(Conflict(*(_cited(cluster, each, None) for each in pair)) for pair in cluster.conflicts)
+    text = "\n".join(lines)
+    return Summary(cluster.source.cluster_id, "ok", text, sentences, note or None, cluster.left_out, conflicts)
 
 
 def _sourced(cluster: PreparedCluster, index: int, selection: Selection) -> SummarySentence:
@@ -126,4 +142,9 @@ def _sourced(cluster: PreparedCluster, index: int, selection: Selection) -> Summ
         text = sentence.text[trimmed:]
         start = document.text.find(text[0], sentence.start + trimmed, sentence.end)
         sentence = replace(sentence, text=text, start=max(start, sentence.start + trimmed))
-    return SummarySentence(sentence.text, document.doc_id, sentence.start, sentence.end, float(selection.scores[index]))
+    return _cited(cluster, sentence, float(selection.scores[index]))
+
+
+def _cited(cluster: PreparedCluster, sentence: Sentence | Candidate, score: float | None) -> SummarySentence:
+    document = cluster.source.documents[sentence.document]
+    return SummarySentence(sentence.text, document.doc_id, sentence.start, sentence.end, score, document.day)

@@ -1,7 +1,7 @@
 """What the articles themselves say about the order of some of their sentences.
 
 Precedence is in log-odds that one sentence stands anywhere before another. The weights are rounded from a logistic
-regression on the order of reference summaries, but for the date's, which is a convention: the earlier report first.
+regression on the order of reference summaries.
 """
 
 import re
@@ -23,7 +23,6 @@ class Weights(NamedTuple):
     lead_words: float = 0.8  # for its likeness to the tops of all articles
     other_articles: float = 0.8  # when the others tell the same things in this order
     introduction: float = 0.6  # when one gives in full a name that the other shortens
-    date: float = 0.5  # when its article came out on an earlier day
     # The rest reward a sentence for standing straight after another.
     next_in_article: float = 0.5
     same_source: float = 0.1
@@ -61,15 +60,12 @@ class Evidence:
     def between(self, heads: Integers, tails: Integers) -> tuple[Floats, Floats]:
         """For runs that start at `heads` and end at `tails`: the rest of precedence, and the worth of each seam."""
         documents = [self._cluster.source.documents[self._cluster.sentences[head].document] for head in heads]
-        days = np.array([(document.date or "")[:10] for document in documents])
         outlets = np.array([document.source or "" for document in documents])
         in_one_article = self._article[heads, None] == self._article[heads]
         likeness = (self._vectors @ self._vectors[heads].toarray().T).T
         introduces, shares_name = self._names(heads, tails)
         is_earlier = (
-            WEIGHTS.other_articles * self._votes(likeness, heads, in_one_article)
-            + WEIGHTS.introduction * introduces
-            + WEIGHTS.date * ((days[:, None] < days) & (days[:, None] != ""))
+            WEIGHTS.other_articles * self._votes(likeness, heads, in_one_article) + WEIGHTS.introduction * introduces
         )
         seams = (
             WEIGHTS.next_in_article * (in_one_article & (tails[:, None] + 1 == heads))

@@ -19,7 +19,7 @@ _MODEL_SEAM_WEIGHT = 0.1
 _MODEL_PRECEDENCE_WEIGHT = 0.1
 # A sentence with this opening score opens the summary, whatever else speaks for another.
 _TELLS_THE_STORY = 0.9
-# More than all other evidence can make up: sentences of one article keep their order.
+# More than all other evidence can make up: sentences of one article keep their order, and days theirs.
 _FORBIDDEN = -1e6
 
 
@@ -33,9 +33,11 @@ def order(cluster: PreparedCluster, picks: Picks, settings: Settings) -> Asking[
     opening = opening_scores(cluster)[heads]
     articles = np.array([cluster.sentences[head].document for head in heads])
     is_swapped = (articles[:, None] == articles) & (heads[:, None] > heads)
-    ranked = _in_article_order(np.argsort(-earliness, kind="stable"), articles)
     opening = np.where(is_swapped.any(axis=1), -np.inf, opening)
     opener = int(np.argmax(opening if opening.max() >= _TELLS_THE_STORY else opening + earliness))
+    days = _days(cluster, articles, opener)
+    is_swapped |= days[:, None] > days
+    ranked = _in_article_order(np.lexsort((-earliness, days)), articles)
     ranked.remove(opener)
     chosen = [opener]
     # A long summary is cut into parts by earliness. Each is searched whole, as the sequel to what stands before it.
@@ -51,6 +53,12 @@ def order(cluster: PreparedCluster, picks: Picks, settings: Settings) -> Asking[
         gains = np.where(is_swapped[np.ix_(members, members)], _FORBIDDEN, np.tanh(precedence / 2))
         chosen += part[best_order(gains[1:, 1:].copy(), seams[1:, 1:].copy(), seams[0, 1:].copy())].tolist()
     return joined(runs[member] for member in chosen)
+
+
+def _days(cluster: PreparedCluster, articles: Integers, opener: int) -> Integers:
+    """The rank of each run's day. An undated article counts as of the opening's day."""
+    days = [cluster.source.documents[article].day for article in articles]
+    return np.unique([day or days[opener] or "" for day in days], return_inverse=True)[1]
 
 
 def _in_article_order(ranked: Integers, articles: Integers) -> list[int]:

@@ -73,10 +73,9 @@ class Text:
     weights: TermWeights
     repeat: Repeat | None = None
     is_allowed: bool = False  # by the user's boilerplate table
-    last_seen: str | None = None  # the latest date that its outlet gave this text
+    latest: Document | None = None  # the last of its outlet's exact copies
 
     def __post_init__(self) -> None:
-        self.last_seen = self.last_seen or self.document.date
         self.words = scan(self.content)
         self.length = len(self.words.hashes)
         self.text_hash: int = fingerprint(self.words.hashes)
@@ -129,7 +128,7 @@ class Text:
 
     @cached_property
     def report(self) -> Report:
-        return Report(replace(self.document, text=self.content, date=self.last_seen), self.language)
+        return Report(replace(self.latest or self.document, text=self.content), self.language)
 
     def passage(self, number: int) -> tuple[int, int]:
         """Its start and end in `content`, with no white space at either."""

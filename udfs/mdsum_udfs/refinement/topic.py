@@ -32,8 +32,6 @@ _WORDS_TO_TELL_LANGUAGE = 40
 # A flash has a low cosine even with its own story, so it may show instead that this share of its terms are the story's.
 _FLASH_WORDS = 40
 _FLASH_SHARE = 0.3
-# Two texts shorter than this, on one subject, can share no word by chance.
-_ENOUGH_TO_JUDGE = 60
 
 
 class Strays(NamedTuple):
@@ -46,8 +44,7 @@ def strays(texts: list[Text], least: float, reach: float = 0) -> Strays:
     """The texts that fall short of the similarity that they need, or that pass it by less than `reach`."""
     longest = max(text.length for text in texts)
     needed = np.array([_own_signs(text, longest) for text in texts]) + least
-    is_too_little = len(texts) == 2 and (needed.max() <= 0 or (least > 0 and longest < _ENOUGH_TO_JUDGE))
-    if len(texts) < 2 or is_too_little:
+    if len(texts) < 2 or (len(texts) == 2 and needed.max() <= 0):
         return Strays(np.empty(0, np.intp), np.empty(0), np.empty((0, len(texts)), np.float32))
     cosines = tfidf.cosines([text.vector for text in texts])
     needed += _OUTVOTED * np.minimum(_agreement(cosines) / _FULL_AGREEMENT, 1)

@@ -11,9 +11,10 @@ from mdsum_udfs.text.furniture import describes_scene, furniture
 from mdsum_udfs.text.labels import is_update, label_of
 from mdsum_udfs.text.quotations import quotations
 from mdsum_udfs.text.repair import RepairedText
+from mdsum_udfs.text.sentence_model import mark_furniture
 from mdsum_udfs.text.sentences import Span, has_capitals, split_sentences
 from mdsum_udfs.text.shape import is_glued, lacks_verb, misshapen
-from mdsum_udfs.text.verbs import narrates
+from mdsum_udfs.text.verbs import is_command, narrates
 from mdsum_udfs.text.words import count_words, words
 
 # Text with no punctuation, such as a transcript, is cut into pieces that a summary has room for.
@@ -34,6 +35,21 @@ _DATE_STAMP = re.compile(r"\d+[/-]\d\d?[/-]\d+\b")
 
 
 def read_candidates(original: str, document: int, language: str, filters: bool) -> list[Candidate]:
+    candidates = candidates_by_rules(original, document, language, filters)
+    if filters and candidates:
+        cased = _is_cased(original)
+        if cased and language == "en":
+            mark_furniture(candidates)
+        for candidate in candidates if language == "en" else ():
+            if not candidate.flaw and is_command(candidate.text):
+                candidate.flaw = "command"
+        mark_rebutted(candidates)
+        link(candidates, language, original if cased else None)
+    return candidates
+
+
+def candidates_by_rules(original: str, document: int, language: str, filters: bool) -> list[Candidate]:
+    """Judged by shape and by the listed wordings alone, which is how the sentence model gets them."""
     repaired = RepairedText(original)
     candidates: list[Candidate] = []
     paragraph_before = -1
@@ -70,7 +86,7 @@ def _spans(text: str, language: str) -> Iterator[Span]:
 
 
 def _judge(candidates: list[Candidate], language: str, original: str, body: int) -> None:
-    cased = has_capitals(original) and not original.isupper()
+    cased = _is_cased(original)
     for candidate in candidates:
         candidate.flaw = furniture(candidate.text, candidate.tokens) or misshapen(
             candidate.text, candidate.length, cased
@@ -94,8 +110,10 @@ def _judge(candidates: list[Candidate], language: str, original: str, body: int)
     for candidate in takewhile(lambda each: not is_update(label_of(each.text)[0]), candidates[:body]):
         if candidate.length < _REPORT_WORDS or not narrates(candidate.text):
             candidate.flaw = candidate.flaw or "title"
-    mark_rebutted(candidates)
-    link(candidates, language, original if cased else None)
+
+
+def _is_cased(text: str) -> bool:
+    return has_capitals(text) and not text.isupper()
 
 
 def _opens_with_title(candidates: list[Candidate]) -> bool:

@@ -11,10 +11,12 @@ from mdsum_udfs.text import word_set
 from mdsum_udfs.text.lexicon import is_common_word
 from mdsum_udfs.text.quotations import quotations
 from mdsum_udfs.text.shape import is_finished
-from mdsum_udfs.text.verbs import narrates
+from mdsum_udfs.text.verbs import is_command, narrates
 from mdsum_udfs.text.words import words
 
-FURNITURE = word_set("caption credit prompt notice address")
+LISTED_FURNITURE = word_set("caption credit prompt notice address")
+# The sentence model's verdict keeps a sentence out of a summary, but is not sure enough to take it from the corpus.
+FURNITURE = LISTED_FURNITURE | {"furniture"}
 
 # A text speaks of its page when this share of its words are page words.
 PAGE_SHARE = 0.2
@@ -24,7 +26,6 @@ _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _SHORTHANDS = {
     "<month>": _MONTH,
     "<command>": r"(?:^\W*|\bplease,? |[,:—–-] |\b(?:or|and|you can|be sure to) )",
-    "<object>": r" (?:the|an?|our|your|us|more|all|up|out|to|back|it|these|this|how|what|why|push|free|some|full)\b",
 }
 
 _ADDRESS_SIGNS = re.compile(r"[/@|©<{}]")
@@ -68,6 +69,11 @@ def page_words() -> frozenset[str]:
 
 
 @cache
+def _reader_words(language: str) -> frozenset[str]:
+    return word_set(_table()["reader_words"].get(language, ""))
+
+
+@cache
 def _clues_by_word() -> dict[str, list[tuple[str, re.Pattern[str], bool]]]:
     by_word = defaultdict(list)
     for kind in _table():
@@ -87,7 +93,7 @@ def is_news(text: str, language: str) -> bool:
     quoted, unpaired = quotations(text)
     if quoted or unpaired:
         return True
-    if not word_set(_table()["reader_words"].get(language, "")).isdisjoint(tokens):
+    if not _reader_words(language).isdisjoint(tokens) or is_command(text):
         return False
     is_about_page = sum(map(page_words().__contains__, tokens)) >= PAGE_SHARE * len(tokens)
     return not is_about_page or (language == "en" and (narrates(text) or names_something(text)))

@@ -68,6 +68,12 @@ _PERSONS = word_set(
     governor mayor patient passenger soldier gunman witness neighbor source employee player coach"""
 )
 _WORD = re.compile(r"[^\W_]+")
+# As in "In his speech on Monday, President Okafor said".
+_NAMED_AFTER = re.compile(
+    r"(?:In|After|Before|Since|During|Throughout|Given|When|While|As|On|At|For|With|Despite|Now that"
+    r"|\w+ \w+ (?:after|into|from)) "
+    r"[^“\"]{0,160}?, (?:former )?[A-Z][\w.]+ [A-Z]"
+)
 _SAYS = "said|says|state[ds]|add(?:ed|s)|reads?|note[ds]|wrote|told|warned|claim(?:ed|s)|argued|concluded|continued"
 _CITED = re.compile(
     rf"\b[Tt]he (?:[a-z]+ )?([a-z]+) (?:also )?(?:{_SAYS})\b|\b(?:[Aa]ccording to|said) the ([a-z]+)[,.]"
@@ -130,6 +136,8 @@ def _outside(text: str, quoted: list[range]) -> str:
 
 def _pronoun_has_no_owner(text: str, nearby: str | None) -> bool:
     """Whether "he" or "she" comes before any name or word for a person."""
+    if _NAMED_AFTER.match(text):
+        return False
     for position, word in enumerate(_WORD.findall(text)):
         lowered = word.lower()
         if lowered in _PRONOUNS:

@@ -1,6 +1,7 @@
 """A cluster split and tokenized once, for every method and orderer to share."""
 
 import functools
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from mdsum_udfs.core.arrays import distinct
 from mdsum_udfs.core.cluster import Cluster
+from mdsum_udfs.text.candidate import Candidate
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +22,7 @@ class Sentence:
     position: int  # among its document's sentences, from 0
     paragraph: int  # within its document, from 0
     needs: int | None = None  # the sentence that this one leans on
+    doubt: float = -math.inf  # the sentence model's log-odds of furniture, where 0 would have left it out
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +50,7 @@ class Prose:
     stem: NDArray[np.int64]  # for each token, as an index into `stem_names`
     is_content: NDArray[np.bool_]  # for each token: not a stop word
     is_quoted: NDArray[np.bool_]  # for each token
+    is_title: NDArray[np.bool_]  # for each row
     stem_names: list[str]
 
     @functools.cached_property
@@ -70,6 +74,7 @@ class PreparedCluster:
     is_stop_word: NDArray[np.bool_]  # for each of `words`
     prose: Prose
     left_out: tuple[LeftOut, ...]
+    conflicts: tuple[tuple[Candidate, Candidate], ...]  # the sentence that may be told, and one that disagrees
     apart: frozenset[int]  # documents that fill one template with different facts
     remembered: dict[str, NDArray[np.float64]] = field(default_factory=dict, init=False, repr=False, compare=False)
 

@@ -11,12 +11,25 @@ _IRREGULAR_PAST = word_set(
     spread cost let read ate hid hung woke stole burst split blew tore shook slid lay sang swam rang wore dug beat"""
 )
 _NARRATIVE_AUXILIARIES = word_set("was were has have had did will would could says")
+NARRATIVE_VERBS = _IRREGULAR_PAST | _NARRATIVE_AUXILIARIES
 # Those that no ending gives away.
-PLAIN_VERBS = _IRREGULAR_PAST | _NARRATIVE_AUXILIARIES | word_set("is are do can may might must should re ve ll t")
+PLAIN_VERBS = NARRATIVE_VERBS | word_set("is are do can may might must should re ve ll t")
 # After these, a past form describes a noun ("a damaged house") or a pose ("is escorted").
 _BEFORE_PARTICIPLES = word_set("a an the of in on at with by for from to his her their its is are being and as s")
 _SUBORDINATORS = word_set("where who whose which that after before as when while during")
+# "Support for the bill grew" has the first word of a command, but not the second.
+_COMMAND = re.compile(
+    r"\W*(?:please\b|don['’]t |(?:get|pick|want|see|visit|try|enter|use|call|send|keep|check|join|find|go|buy"
+    r"|shop|read|watch|listen|follow|share|learn|meet|stay|come|help|support|view|explore|discover|grab|catch"
+    r"|browse|order|enjoy|tell|scroll|take|download|contact|let) (?:the|an?|our|your|us|more|all|up|out|to|back"
+    r"|it|these|this|how|what|why|on|push|free|some|full|tuned|here)\b)",
+    re.IGNORECASE,
+)
 _WORD = re.compile(r"[^\W_]+|[,(]")
+
+
+def is_command(text: str) -> bool:
+    return text[0] not in "\"“'‘" and _COMMAND.match(text) is not None
 
 
 def narrates(text: str) -> bool:

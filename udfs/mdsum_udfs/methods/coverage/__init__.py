@@ -7,8 +7,8 @@ from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.prepared import PreparedCluster
 
 # The default length for a cluster of typical size, and how far it follows the cluster's size.
-TYPICAL_WORDS = 266
-TYPICAL_TOKENS, TOKEN_GROWTH = 1300, 0.15
+TYPICAL_WORDS = 272
+TYPICAL_TOKENS, TOKEN_GROWTH = 1300, 0.2
 TYPICAL_DOCUMENTS, DOCUMENT_GROWTH = 2.7, 0.2
 SHORTEST, LONGEST = 0.7, 1.35
 # An extract needs more words than a reference to say as much.
@@ -19,7 +19,12 @@ def select(cluster: PreparedCluster, budget: Budget, settings: Settings) -> Sele
     if not cluster.sentences:
         return Selection({})
     concepts = find_concepts(cluster.prose)
-    expected = expected_counts(cluster.prose, concepts, sentence_weights(cluster.prose, concepts))
+    expected = expected_counts(
+        cluster.prose,
+        concepts,
+        sentence_weights(cluster.prose, concepts),
+        None if settings.salience_model else budget.words,
+    )
     typical_words: float = TYPICAL_WORDS
     if settings.salience_model is not None:
         from mdsum_udfs.methods.coverage.salience.model import load_model  # It builds on this package.

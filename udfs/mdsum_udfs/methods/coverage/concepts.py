@@ -16,10 +16,12 @@ STEEPEST_DECAY = 1.5
 DOCUMENT_SIZE_DECAY = 0.2
 LEAST_CENTRALITY = 0.1
 AGREEMENT = 0.5
+TITLE = 1.0
 QUOTED_WORD = 1.5
 QUOTED_PAIR = 2.5
 PAIR_SURVIVAL = 0.45
 REUSED_WORDS = 200
+REUSED_SHARE = 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +84,7 @@ def sentence_weights(prose: Prose, concepts: Concepts) -> Floats:
     # Many articles tend to follow a story over time, and then the least typical may hold the newest turn.
     centrality = (LEAST_CENTRALITY + _centrality(prose)) ** (1 / (1 + crowding))
     of_document = (30 + document_size) ** -DOCUMENT_SIZE_DECAY * centrality[prose.document]
-    return (1.0 + prose.position) ** -decay * of_document * np.exp(AGREEMENT * agreement)
+    return (1.0 + prose.position) ** -decay * of_document * np.exp(AGREEMENT * agreement) * TITLE**prose.is_title
 
 
 def _centrality(prose: Prose) -> Floats:
@@ -96,9 +98,9 @@ def _centrality(prose: Prose) -> Floats:
     return np.bincount(document, weight * others, documents) / max(len(distinct(document)) - 1, 1)
 
 
-def expected_counts(prose: Prose, concepts: Concepts, weights: Floats) -> Floats:
+def expected_counts(prose: Prose, concepts: Concepts, weights: Floats, words: int | None = None) -> Floats:
     """Each concept's count in the cluster, weighted and shrunk to the size of a summary."""
-    weights = weights * REUSED_WORDS / (weights * np.diff(prose.offsets)).sum()
+    weights = weights * min(REUSED_WORDS, REUSED_SHARE * (words or np.inf)) / (weights * np.diff(prose.offsets)).sum()
     # A summary rewords a reporter's sentence, but it keeps a speaker's words as they were.
     quoted = np.where(concepts.is_pair, QUOTED_PAIR, QUOTED_WORD)[concepts.concept]
     counts = concepts.total(weights[concepts.row] * np.where(concepts.is_quoted, quoted, 1.0))

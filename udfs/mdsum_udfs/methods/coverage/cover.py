@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 
 from mdsum_udfs.core.arrays import Floats, Integers, distinct
 from mdsum_udfs.methods.coverage.concepts import Concepts
+from mdsum_udfs.methods.coverage.introductions import introductions
 from mdsum_udfs.methods.coverage.questions import match_questions
 from mdsum_udfs.methods.coverage.search import DRAWS_AN_EXCHANGE, MOST_COMPARED, Problem, poisson_gains, search
-from mdsum_udfs.methods.coverage.speakers import introductions
 from mdsum_udfs.methods.selection import Budget, Selection, costs, take
 from mdsum_udfs.methods.sentence_types import type_weights
 from mdsum_udfs.settings import Settings
@@ -23,7 +23,7 @@ TOKEN_PRICE = 0.35
 REPEAT_COSINE = 0.38
 # The opening is what other articles most often reword.
 REPEAT_COSINE_OF_OPENING = 0.32
-KEY_STEMS = 20
+KEY_STEMS = 30
 # Those were set against a sentence encoder in English, so other languages ask for more.
 REPEAT_COSINE_ELSEWHERE = 0.55
 FEWEST_WORDS = 6

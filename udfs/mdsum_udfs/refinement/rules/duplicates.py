@@ -1,5 +1,6 @@
 """Documents with the same words as an earlier one in their cluster."""
 
+from mdsum_udfs.dedup.facts import is_before
 from mdsum_udfs.refinement.knowledge import Knowledge
 from mdsum_udfs.refinement.story import Removal, Story
 from mdsum_udfs.settings import Settings
@@ -12,6 +13,6 @@ def apply(story: Story, knowledge: Knowledge, settings: Settings) -> list[Remova
         if (kept := first[text.text_hash]) is not text:
             removals.append(Removal(text, "duplicate", 1.0, kept))
             # A correction can be taken back, and then the first text is the latest again.
-            if kept.last_seen and text.last_seen and text.document.source == kept.document.source:
-                kept.last_seen = max(kept.last_seen, text.last_seen)
+            if text.document.source == kept.document.source and is_before(kept.latest or kept.document, text.document):
+                kept.latest = text.document
     return removals

@@ -7,7 +7,7 @@ from datetime import timedelta
 
 import numpy as np
 
-from mdsum_udfs.dedup.facts import Comparison, compare, share_address
+from mdsum_udfs.dedup.facts import Comparison, compare, is_before, share_address, time_between
 from mdsum_udfs.dedup.minhash import is_copy
 from mdsum_udfs.dedup.partners import earlier_partners
 from mdsum_udfs.refinement.knowledge import Knowledge
@@ -49,7 +49,9 @@ def _judge(longer: Text, shorter: Text, threshold: float) -> Removal | None:
         return (
             None if comparison.first_adds else Removal(longer, "near_duplicate", shared / len(longer.shingles), shorter)
         )
-    older, later = sorted((longer, shorter), key=lambda text: text.last_seen or "")
+    older, later = (
+        (longer, shorter) if is_before(longer.report.document, shorter.report.document) else (shorter, longer)
+    )
     share = shared / len(older.shingles)
     is_excerpt = share < threshold and (comparison.first_adds if older is longer else comparison.second_adds)
     return (
@@ -59,10 +61,10 @@ def _judge(longer: Text, shorter: Text, threshold: float) -> Removal | None:
 
 def _replaces(later: Text, older: Text, comparison: Comparison) -> bool:
     """Whether an outlet has put the later text in the older one's place. Other versions both stay."""
-    new, old = later.report, older.report
-    if not (comparison.is_one_report and new.moment and old.moment and new.moment > old.moment):
+    new, old = later.report.document, older.report.document
+    if not (comparison.is_one_report and is_before(old, new)):
         return False
-    if new.document.url and old.document.url:
-        return share_address(new.document, old.document)
-    is_one_outlet = bool(new.document.source) and new.document.source == old.document.source
-    return is_one_outlet and comparison.kinds <= {"word", "number"} and new.moment - old.moment <= _LONGEST_UPDATE
+    if new.url and old.url:
+        return share_address(new, old)
+    is_one_outlet = bool(new.source) and new.source == old.source
+    return is_one_outlet and comparison.kinds <= {"word", "number"} and time_between(old, new) <= _LONGEST_UPDATE
