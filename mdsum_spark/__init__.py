@@ -17,12 +17,13 @@ __all__ = [
     "rouge",
     "rouge_column",
     "summarize",
+    "summarize_articles",
     "summarize_clusters",
 ]
 
 if TYPE_CHECKING:
     from mdsum_spark.api.frames import group, read, refine, summarize_clusters
-    from mdsum_spark.api.in_process import open_run, summarize
+    from mdsum_spark.api.in_process import open_run, summarize, summarize_articles
     from mdsum_spark.stages.evaluate import aggregate, evaluate, rouge_column
     from mdsum_udfs.core.errors import UsageError
     from mdsum_udfs.evaluation.rouge import rouge
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
 # Imported on first use, so that work in process never pays for pyspark.
 _HOMES = {
     "mdsum_spark.api.frames": ("group", "read", "refine", "summarize_clusters"),
-    "mdsum_spark.api.in_process": ("open_run", "summarize"),
+    "mdsum_spark.api.in_process": ("open_run", "summarize", "summarize_articles"),
     "mdsum_spark.stages.evaluate": ("aggregate", "evaluate", "rouge_column"),
     "mdsum_udfs.core.errors": ("UsageError",),
     "mdsum_udfs.evaluation.rouge": ("rouge",),

@@ -4,17 +4,21 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mdsum_spark.runs.folder import RunFolder
 from mdsum_udfs.core.cluster import Cluster, Document
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.methods import check_query
 from mdsum_udfs.methods.summarizer import Summary, summarize_clusters
+from mdsum_udfs.readers.corpus import CorpusReader
 from mdsum_udfs.readers.records import RecordReader
 from mdsum_udfs.refinement.rules.user_rules import judge_documents
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.prepared import LeftOut
+
+if TYPE_CHECKING:
+    from mdsum_spark.api.small_archive import Story
 
 _LOOKS_LIKE_PATH = re.compile(r"[!-~]*(?:[/\\][!-~]*|\.[a-z]{2,7})")
 
@@ -40,6 +44,23 @@ def summarize(
     if summary.status in ("refused", "failed"):
         raise (UsageError if summary.status == "refused" else RuntimeError)(summary.note)
     return replace(summary, left_out=(*ruled_out, *summary.left_out))
+
+
+def summarize_articles(
+    articles: Iterable[str | Mapping[str, Any] | Document], settings: Settings | None = None, **options: Any
+) -> "list[Story]":
+    """Group loose articles into stories, clean them, and summarize each. The leading story comes first.
+
+    An article is a text, or a record with the columns that a file may have.
+    """
+    from mdsum_spark.api.small_archive import stories_of  # One story's summary need not wait for grouping's libraries.
+
+    settings = Settings.of(settings, **options)
+    check_query(settings)
+    reader = CorpusReader(settings)
+    rows = ({"text": each} if isinstance(each, str) else each for each in map(_as_record, _listed(articles)))
+    records = (each for number, row in enumerate(rows) for each in reader.records_of_row(row, str(number), number))
+    return stories_of((record for record in records if record["kind"] != "other_language"), settings)
 
 
 def open_run(folder: str | os.PathLike[str]) -> RunFolder:

@@ -31,6 +31,11 @@ def open_job(arguments: Namespace, settings: Settings, **needs: Any) -> Iterator
         _log.error("nothing could be read of %s of the inputs; rejected/ gives the causes", f"{len(job.losses):,}")
 
 
+def summary_status(job: Job) -> int:
+    statuses = job.counts["summaries"]
+    return failure_status(statuses.get("failed", 0), sum(statuses.values()), "stories failed", "summaries")
+
+
 def failure_status(failed: int, total: int, what: str, table: str) -> int:
     """The exit status of a finished job."""
     if failed:

@@ -24,7 +24,11 @@ COMMANDS = {
     "refine": Command(
         _EVERYDAY, "remove copies and junk", f"--preset --rule --boilerplate --min-documents --language {_JOB}"
     ),
-    "summarize": Command(_EVERYDAY, "summarize stories as they are, with no refinement", f"{_SUMMARY} {_JOB}"),
+    "summarize": Command(
+        _EVERYDAY,
+        "print the stories of a small input, or with -o summarize any as it is",
+        f"--output {_SUMMARY} --rule {_JOB}",
+    ),
     "evaluate": Command(
         _EVERYDAY,
         "score a run or any system's predictions, or compare several",
@@ -47,12 +51,16 @@ COMMANDS = {
 }
 
 
-def add_job_arguments(parser: argparse.ArgumentParser, inputs: str = "files, folders or globs") -> None:
-    """The arguments that `job.open_job` reads."""
-    parser.add_argument("inputs", nargs="+", metavar="INPUT", help=inputs)
-    parser.add_argument("-o", "--output", required=True, metavar="OUT", help="folder for the results")
+def add_job_arguments(
+    parser: argparse.ArgumentParser, inputs: str = "files, folders or globs", *, can_print: bool = False
+) -> None:
+    """The arguments that `job.open_job` reads. A command that `can_print` needs no output, and reads standard input."""
+    parser.add_argument("inputs", nargs="*" if can_print else "+", metavar="INPUT", help=inputs)
+    parser.add_argument("-o", "--output", required=not can_print, metavar="OUT", help="folder for the results")
     parser.add_argument("--overwrite", action="store_true", help="replace a finished run in OUT")
-    parser.add_argument("--format", choices=("parquet", "jsonl", "csv"), default="parquet", help="of the tables")
+    parser.add_argument(
+        "--format", choices=("parquet", "jsonl", "csv"), default=None if can_print else "parquet", help="of the tables"
+    )
     spark = parser.add_argument_group("Spark")
     spark.add_argument("--master", metavar="URL", help="Spark's master (default: all local cores)")
     spark.add_argument(

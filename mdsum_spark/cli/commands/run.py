@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from mdsum_spark.cli.commands import group, refine, summarize
-from mdsum_spark.cli.job import open_job
+from mdsum_spark.cli.job import open_job, summary_status
 from mdsum_spark.runs.previous import Previous, check_previous
 from mdsum_spark.runs.steps.daily import continue_run, refine_and_summarize
 from mdsum_spark.runs.steps.evaluate import score_run
@@ -35,4 +35,4 @@ def main(arguments: Namespace, settings: Settings) -> int:
             summaries = summarize_stories(job, refine_clusters(job, stories), stories)
             publish_front_page(job, stories)
         score_run(job, summaries)
-    return summarize.exit_status(job)
+    return summary_status(job)

@@ -13,7 +13,7 @@ import pytest
 
 import mdsum_spark
 from conftest import ROOT
-from mdsum_spark.cli.commands import summarize as summarize_command
+from mdsum_spark.cli.job import summary_status
 from mdsum_spark.runs import kept_tables, provenance
 from mdsum_spark.runs.claim import claimed
 from mdsum_spark.runs.folder import RunFolder
@@ -278,5 +278,5 @@ def test_only_an_option_that_is_a_path_counts_as_one_in_the_fingerprint(tmp_path
 @pytest.mark.parametrize(("failed", "status"), [(0, 0), (2, 0), (3, 1)])
 def test_a_run_in_which_many_clusters_fail_exits_non_zero(failed, status, capsys):
     job = Namespace(counts={"summaries": {"ok": 200 - failed, "failed": failed}})
-    assert summarize_command.exit_status(job) == status
+    assert summary_status(job) == status
     assert (f"{failed} of 200 stories failed" in capsys.readouterr().err) == bool(failed)

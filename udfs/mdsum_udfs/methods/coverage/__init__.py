@@ -1,6 +1,6 @@
 """Expected coverage: pick the sentences that are expected to share most words and word pairs with a good summary."""
 
-from mdsum_udfs.methods.coverage.concepts import expected_counts, find_concepts, sentence_weights
+from mdsum_udfs.methods.coverage.concepts import emphasis_for, expected_counts, find_concepts, sentence_weights
 from mdsum_udfs.methods.coverage.cover import cover
 from mdsum_udfs.methods.selection import Budget, Selection
 from mdsum_udfs.settings import Settings
@@ -19,12 +19,9 @@ def select(cluster: PreparedCluster, budget: Budget, settings: Settings) -> Sele
     if not cluster.sentences:
         return Selection({})
     concepts = find_concepts(cluster.prose)
-    expected = expected_counts(
-        cluster.prose,
-        concepts,
-        sentence_weights(cluster.prose, concepts),
-        None if settings.salience_model else budget.words,
-    )
+    # A trained model corrects the counts that it was trained on.
+    emphasis = emphasis_for(None if settings.salience_model else budget.words)
+    expected = expected_counts(cluster.prose, concepts, sentence_weights(cluster.prose, concepts, emphasis), emphasis)
     typical_words: float = TYPICAL_WORDS
     if settings.salience_model is not None:
         from mdsum_udfs.methods.coverage.salience.model import load_model  # It builds on this package.
@@ -32,7 +29,8 @@ def select(cluster: PreparedCluster, budget: Budget, settings: Settings) -> Sele
         model = load_model(settings.salience_model)
         expected = model.expected_counts(cluster, concepts, expected)
         typical_words = TRAINED_ROOM * model.reference_tokens
-    return cover(cluster, concepts, expected, budget.otherwise(default_budget(cluster, typical_words)), settings)
+    budget = budget.otherwise(default_budget(cluster, typical_words))
+    return cover(cluster, concepts, expected, emphasis.pair_worth, budget, settings)
 
 
 def default_budget(cluster: PreparedCluster, typical_words: float) -> Budget:

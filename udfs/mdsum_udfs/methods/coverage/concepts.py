@@ -1,6 +1,7 @@
 """Concepts, which are stems and pairs of stems, and how often a good summary is expected to use each."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,15 +14,33 @@ POSITION_DECAY = 0.35
 DECAY_A_DOCUMENT = 0.2
 FEW_DOCUMENTS = 4
 STEEPEST_DECAY = 1.5
-DOCUMENT_SIZE_DECAY = 0.2
 LEAST_CENTRALITY = 0.1
-AGREEMENT = 0.5
-TITLE = 1.0
+TITLE = 2.5
 QUOTED_WORD = 1.5
 QUOTED_PAIR = 2.5
 PAIR_SURVIVAL = 0.45
-REUSED_WORDS = 200
-REUSED_SHARE = 0.8
+
+
+class Emphasis(NamedTuple):
+    """The constants that depend on a summary's length."""
+
+    document_size_decay: float
+    agreement: float
+    pair_worth: float
+    reused_words: float
+
+
+FULL = Emphasis(0.2, 0.5, 1.1, 200)
+# A brief tells what all outlets agree on, in words of its own.
+BRIEF = Emphasis(0.7, 1.3, 0.5, 64)
+_BRIEF_WORDS, _FULL_WORDS = 80, 250
+
+
+def emphasis_for(words: int | None) -> Emphasis:
+    lengths = _BRIEF_WORDS, _FULL_WORDS
+    return (
+        Emphasis(*(float(np.interp(words, lengths, ends)) for ends in zip(BRIEF, FULL, strict=True))) if words else FULL
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +90,7 @@ def find_concepts(prose: Prose) -> Concepts:
     )
 
 
-def sentence_weights(prose: Prose, concepts: Concepts) -> Floats:
+def sentence_weights(prose: Prose, concepts: Concepts, emphasis: Emphasis = FULL) -> Floats:
     """How likely a summary is to draw on each row: early, in a short and central article, and borne out by others."""
     rows = len(prose.document)
     content_rows = prose.row[prose.is_content]
@@ -83,8 +102,10 @@ def sentence_weights(prose: Prose, concepts: Concepts) -> Floats:
     decay = min(POSITION_DECAY + DECAY_A_DOCUMENT * crowding, STEEPEST_DECAY)
     # Many articles tend to follow a story over time, and then the least typical may hold the newest turn.
     centrality = (LEAST_CENTRALITY + _centrality(prose)) ** (1 / (1 + crowding))
-    of_document = (30 + document_size) ** -DOCUMENT_SIZE_DECAY * centrality[prose.document]
-    return (1.0 + prose.position) ** -decay * of_document * np.exp(AGREEMENT * agreement) * TITLE**prose.is_title
+    of_document = (30 + document_size) ** -emphasis.document_size_decay * centrality[prose.document]
+    return (
+        (1.0 + prose.position) ** -decay * of_document * np.exp(emphasis.agreement * agreement) * TITLE**prose.is_title
+    )
 
 
 def _centrality(prose: Prose) -> Floats:
@@ -98,9 +119,9 @@ def _centrality(prose: Prose) -> Floats:
     return np.bincount(document, weight * others, documents) / max(len(distinct(document)) - 1, 1)
 
 
-def expected_counts(prose: Prose, concepts: Concepts, weights: Floats, words: int | None = None) -> Floats:
+def expected_counts(prose: Prose, concepts: Concepts, weights: Floats, emphasis: Emphasis = FULL) -> Floats:
     """Each concept's count in the cluster, weighted and shrunk to the size of a summary."""
-    weights = weights * min(REUSED_WORDS, REUSED_SHARE * (words or np.inf)) / (weights * np.diff(prose.offsets)).sum()
+    weights = weights * emphasis.reused_words / (weights * np.diff(prose.offsets)).sum()
     # A summary rewords a reporter's sentence, but it keeps a speaker's words as they were.
     quoted = np.where(concepts.is_pair, QUOTED_PAIR, QUOTED_WORD)[concepts.concept]
     counts = concepts.total(weights[concepts.row] * np.where(concepts.is_quoted, quoted, 1.0))

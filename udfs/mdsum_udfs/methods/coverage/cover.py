@@ -18,7 +18,6 @@ from mdsum_udfs.text.prepared import PreparedCluster
 from mdsum_udfs.text.verbs import narrates
 from mdsum_udfs.text.voice import DOUBTED_TWICE, reporting_voice
 
-PAIR_WORTH = 1.1
 TOKEN_PRICE = 0.35
 REPEAT_COSINE = 0.38
 # The opening is what other articles most often reword.
@@ -39,6 +38,7 @@ def cover(
     cluster: PreparedCluster,
     concepts: Concepts,
     expected: Floats,
+    pair_worth: float,
     budget: Budget,
     settings: Settings,
 ) -> Selection:
@@ -62,7 +62,7 @@ def cover(
     problem = Problem(
         concepts=concepts.concept,
         offsets=np.searchsorted(concepts.row, np.arange(count + 1)),
-        gains=poisson_gains(expected, np.where(concepts.is_pair, PAIR_WORTH, 1.0), first_gain),
+        gains=poisson_gains(expected, np.where(concepts.is_pair, pair_worth, 1.0), first_gain),
         first_gain=first_gain,
         content=content,
         content_offsets=np.searchsorted(content_row, np.arange(count + 1)),
