@@ -194,6 +194,7 @@ def test_a_paywalls_stub_is_refused(body, head):
         (f"<p>{STORY[0]}</p>", ""),
         (f"<p>{STORY[0]}</p><p>{STORY[1]}</p><div><p>Subscribe to our newsletter.</p></div>", ""),
         (f"<p>{STORY[0]}</p><p>Club members can read the full story of the wall in the museum.</p>", ""),
+        (f"<p>{STORY[0]}</p><div><a href=/s>Share this article</a></div><div><a href=/in>Sign in</a></div>", ""),
         (BODY, PAID),
         (BODY + BODY.replace("e", "a") + OFFER, PAID),
     ],

@@ -1,12 +1,16 @@
+import bz2
 import gzip
 import io
+import lzma
 import re
 import socket
+import zipfile
 import zlib
 from dataclasses import replace
 from pathlib import Path
 from random import Random
 
+import pyarrow as pa
 import pytest
 from warcio.archiveiterator import WARCIterator
 from warcio.statusandheaders import StatusAndHeaders
@@ -257,3 +261,47 @@ def test_damage_is_reported_once_and_costs_no_other_record(tmp_path, zipped, see
 def test_padding_between_records_is_no_damage(tmp_path):
     (tmp_path / "a.warc.gz").write_bytes(b"".join(record(name, zipped=True) + bytes(99) for name in ("ann", "bob")))
     assert outcomes(tmp_path) == ["ann", "bob"]
+
+
+@pytest.mark.parametrize(("name", "zipped"), [("a.warc.gz", False), ("a.warc", True)])
+def test_an_archive_is_known_by_its_bytes_and_not_its_name(tmp_path, name, zipped):
+    (tmp_path / name).write_bytes(record("ann", zipped=zipped) + record("bob", zipped=zipped))
+    assert outcomes(tmp_path) == ["ann", "bob"]
+
+
+@pytest.mark.parametrize("first_size", [10, 90_000])
+def test_an_archive_that_was_gzipped_whole_and_breaks_off_says_so(tmp_path, first_size):
+    random = Random(0)
+    records = [
+        record("ann", zipped=False, kind="image/png", payload=random.randbytes(size)) for size in (first_size, 9)
+    ]
+    records += [record("bob", zipped=False), record("cat", zipped=False, payload=random.randbytes(90_000))]
+    (tmp_path / "a.warc.gz").write_bytes(gzip.compress(b"".join(records))[:-5000])
+    *_, whole, cut = outcomes(tmp_path)
+    assert whole == "bob"
+    assert "is lost" in cut
+
+
+@pytest.mark.parametrize("suffix", ["bz2", "xz", "zst"])
+def test_an_archive_in_any_compression_is_read(tmp_path, suffix):
+    compress = {"bz2": bz2.compress, "xz": lzma.compress, "zst": lambda data: pa.compress(data, "zstd", True)}[suffix]
+    (tmp_path / f"a.warc.{suffix}").write_bytes(compress(record("ann", zipped=False) + record("bob", zipped=False)))
+    assert outcomes(tmp_path) == ["ann", "bob"]
+
+
+def test_archives_and_pages_in_a_zip_file_are_read(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w", zipfile.ZIP_DEFLATED) as members:
+        members.writestr("a.warc.gz", record("ann", zipped=True))
+        members.writestr("b.html", page("bob"))
+    assert [found["documents"][0]["title"] for found in records_in(tmp_path)] == ["ann reopens", "bob reopens"]
+
+
+def test_changed_bytes_in_a_record_never_stop_the_reading(tmp_path):
+    random = Random(0)
+    whole = record("ann", zipped=False, payload=chunks(gzip.compress(ANN)), headers=[GZIP, CHUNKED])
+    for _ in range(300):
+        changed = bytearray(whole)
+        for place in random.sample(range(600), 3):
+            changed[place] = random.choice(b"\0\r\n :-9a\xff")
+        (tmp_path / "a.warc").write_bytes(changed + record("bob", zipped=False))
+        assert records_in(tmp_path)[-1]["documents"][0]["title"] == "bob reopens"

@@ -18,14 +18,19 @@ _PAYING = re.compile(
     r"abone|подпис|передплат|συνδρομ|اشتر|מנוי|会員|有料|订阅|訂閱|구독",
     re.IGNORECASE,
 )
-# A newsletter box asks one to subscribe too, but not in order to read on.
+# An offer asks one to pay in order to read on, on one line or the next two.
 _READING_ON = re.compile(
-    r"(?:continue|keep) reading|read (?:on|the (?:full|rest|whole))|(?:this|full) (?:article|story|content)|unlock|"
-    r"already (?:a|have)|subscribers? only|weiter ?(?:zu ?)?lesen|diese[rn] (?:artikel|inhalt)|bereits abonn|"
-    r"lire la suite|cet article|réservé|déjà abonn|seguir leyendo|este (?:artículo|contenido|artigo|conteúdo)|"
-    r"continuar? (?:a )?(?:leggere|ler|lendo|leyendo)|questo (?:articolo|contenuto)|verder (?:te )?lezen|lees verder|"
-    r"dit artikel|läsa? vidare|lese? videre|læse? videre|hele (?:saken|artiklen)|czyta\w+ dalej|devamını|"
-    r"продолж\w+ чтени|читать (?:далее|дальше)|читати далі|続き|この記事|全文",
+    r"(?:continue|keep) reading|to read (?:on|more|the (?:full|rest|whole))\b|unlock (?:this|full|unlimited)|"
+    r"already an? (?:subscriber|member)|subscribers? only|weiter ?(?:zu ?)?lesen|bereits abonn|lire la suite|"
+    r"réservée? aux|déjà abonn|seguir leyendo|continuar? (?:a )?(?:leggere|ler|lendo|leyendo)|verder (?:te )?lezen|"
+    r"lees verder|läsa? vidare|lese? videre|læse? videre|jatka lukemista|czyta\w+ dalej|okumaya devam|"
+    r"продолж\w+ чтени|читать (?:далее|дальше)|читати далі|συνεχίσετε|متابعة القراءة|להמשך קריאה|続き|全文|계속 읽",
+    re.IGNORECASE,
+)
+# Or it names the article on the line that asks. A share button names it too, so the next lines do not count.
+_THIS_ARTICLE = re.compile(
+    r"(?:this|full) (?:article|story|content)|diese[rn] (?:artikel|inhalt)|cet article|dit artikel|この記事|"
+    r"este (?:artículo|contenido|artigo|conteúdo)|questo (?:articolo|contenuto)|hele (?:saken|artiklen|artikeln)",
     re.IGNORECASE,
 )
 
@@ -33,14 +38,15 @@ _READING_ON = re.compile(
 def before_paywall(blocks: Blocks, kept: Integers) -> Integers:
     """The kept blocks without a closing offer. Refuses a short text that an offer follows, or that breaks off."""
     is_paid = blocks.metadata.is_paid
-    if not is_paid and blocks.size[kept].sum() > 3 * _LONGEST_CUT_STUB:
+    if not is_paid and blocks.size[kept].sum() > _LONGEST_CUT_STUB + 2 * _LONGEST_OFFER:
         return kept
     around = range(kept[-_OFFER_BLOCKS:][0], min(kept[-1] + 1 + _OFFER_BLOCKS, blocks.count))
     lines = [blocks.text(block) if blocks.size[block] < _LONGEST_OFFER else "" for block in around]
+    asks = [_PAYING.search(line) is not None and "newsletter" not in line.lower() for line in lines]
     offers = [
         block
-        for place, block in enumerate(around)
-        if _READING_ON.search(lines[place]) and _PAYING.search(" ".join(lines[place : place + 3]))
+        for place, (block, line) in enumerate(zip(around, lines, strict=True))
+        if (any(asks[place : place + 3]) and _READING_ON.search(line)) or (asks[place] and _THIS_ARTICLE.search(line))
     ]
     story = kept[kept < offers[0]] if offers else kept
     size, is_cut = blocks.size[story].sum(), bool(np.any(blocks.ending[story[-2:]] == ELLIPSIS))
@@ -49,5 +55,5 @@ def before_paywall(blocks: Blocks, kept: Integers) -> Integers:
     # A metered site makes its offer inside an article that it then gives whole.
     if size < longest and blocks.size[kept].sum() - size < 2 * _LONGEST_OFFER:
         raise NoArticleError("the article is behind a paywall, and the page has only its start")
-    terms = [block for block, line in zip(around, lines, strict=True) if block not in story and _PAYING.search(line)]
+    terms = [block for block, is_asking in zip(around, asks, strict=True) if is_asking and block not in story]
     return kept[~np.isin(kept, offers + terms)]

@@ -25,7 +25,7 @@ _PARSER_BYTES = 16 << 10
 _GZIP_START = re.compile(rb"\x1f\x8b\x08")
 _RECORD_START = re.compile(rb"WARC/[01]\.[0-9]{1,2}\r?\n[\w-]{1,40}:")
 _HEADER_END = re.compile(rb"\n\r?\n")
-_START_BYTES = 1024  # enough to hold either start, deflated or not
+_START_BYTES = 1024  # enough to hold a record's first line, deflated or not
 _BLANK = b"\0\r\n\t "
 
 
@@ -52,10 +52,12 @@ def read_range(source: Source) -> Iterator[Record | Damage]:
         with open_binary(source.location) as file:
             yield from _from_stream(file)
         return
-    stored, is_zipped = source.location.open(), suffix == "gz"
+    stored = source.location.open()
     with in_blocks(stored, stop=end) as file:
-        head = (stored if start else file).read(_PARSER_BYTES) if is_zipped else b""
+        head = (stored if start else file).read(_PARSER_BYTES)
         file.seek(start)
+        # A browser may inflate a download and leave its name. Only where the start is damaged does the name decide.
+        is_zipped = bool(_GZIP_START.match(head)) or (suffix == "gz" and not _RECORD_START.match(head))
         if not _is_one_member(head):
             yield from _Archive(_Window(file, start), is_zipped).records(start, end)
         elif source.stripe == 0:
@@ -150,6 +152,9 @@ class _Archive:
                     yield record
             except (OSError, ValueError) as error:
                 cause = str(error).partition("\n")[0][:200]
+                if last and not last.has_own_start and not self._window.failure:
+                    is_lost = True
+                    yield Damage(last.offset, f"the rest of its gzip member is lost: {cause}")
             offset = self._after_blanks(self._end_of(last) if last else offset)
             if offset is None or self._window.failure:
                 break
