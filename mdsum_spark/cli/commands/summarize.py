@@ -46,7 +46,7 @@ def main(arguments: Namespace, settings: Settings) -> int:
     arguments.format = arguments.format or "parquet"
     with open_job(arguments, settings, models=models_needed(settings)) as job:
         # The run keeps the documents, because its summaries cite them by offset.
-        clusters = job.publish("clusters", group.group_stories(job, read.read_corpus(job)))
+        clusters = group.publish_clusters(job, read.read_corpus(job))
         summaries = summarize.summarize_stories(job, clusters, clusters)
         group.publish_front_page(job, clusters)
         evaluate.score_run(job, summaries)
