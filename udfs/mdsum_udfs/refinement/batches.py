@@ -1,6 +1,7 @@
 """What refinement runs on executors, as functions of Arrow batches."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import Any
 
 import pyarrow as pa
@@ -23,7 +24,8 @@ _PLACE = {"position": _INT, "doc_id": _TEXT}
 _MARKS = {"marks": pa.list_(_LONG), "stray": _INT, "subject": _LONG}
 _SIGNATURE = {"text_hash": _LONG, "size": _INT, "bands": pa.list_(_LONG), "sketch": pa.binary(), "facts": pa.binary()}
 _REMOVAL = {"reason": _TEXT, "score": pa.float64(), "duplicate_of": _TEXT, "text": _TEXT, "note": _TEXT}
-_REMOVAL |= {"template": _LONG}
+_ORIGIN = ("title", "date", "local_day", "url", "source")
+_REMOVAL |= dict.fromkeys(_ORIGIN, _TEXT) | {"template": _LONG}
 _CUT = {"start": _INT, "end": _INT, "text": _TEXT, "reason": _TEXT, "key": _LONG}
 
 EVIDENCE = pa.schema({"cluster_id": _TEXT, "split": _TEXT, **_PLACE, "opening": _TEXT, **_MARKS, **_SIGNATURE})
@@ -31,6 +33,7 @@ VERDICT = pa.schema({"removals": pa.list_(pa.struct(_PLACE | _REMOVAL)), "cuts":
 SIGNED = pa.schema({"doc_id": _TEXT, **_SIGNATURE})
 COPIES = pa.schema({"src": _LONG, "dst": _LONG, "shared": pa.float64(), "is_close": pa.bool_()})
 
+_origin = attrgetter(*_ORIGIN)
 _OPENING_CHARACTERS = 200
 # A story's arrays take several times the room of its text, so only this many are held at once.
 _STORIES_AT_ONCE = 256
@@ -104,7 +107,17 @@ def _verdict(cluster: dict[str, Any], story: Story) -> dict[str, Any]:
     return cluster | {
         "documents": [cluster["documents"][text.position] | {"text": text.content} for text in story.texts],
         "removals": [
-            (text.position, text.document.doc_id, reason, score, original, text.document.text, note, template)
+            (
+                text.position,
+                text.document.doc_id,
+                reason,
+                score,
+                original,
+                text.document.text,
+                note,
+                *_origin(text.document),
+                template,
+            )
             for (text, reason, score, _, template, note), original in removals
         ],
         "cuts": [
