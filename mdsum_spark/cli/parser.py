@@ -83,7 +83,7 @@ class _Collector(argparse.HelpFormatter):
 
 def _rows(actions: Iterable[argparse.Action]) -> Iterator[tuple[str, str]]:
     for action in actions:
-        if isinstance(action.choices, dict):
+        if action.nargs == argparse.PARSER and isinstance(action.choices, dict):
             yield from ((name, parser.description) for name, parser in action.choices.items())
             continue
         is_switch = isinstance(action, argparse.BooleanOptionalAction)

@@ -14,6 +14,7 @@ REASONS = {
     "page_notice": "It is a notice from a web site, and no article.",
     "single_sentence": "It is a stray line or a headline that its story repeats; by the paper's rules, one sentence.",
     "off_topic": "It has little in common with the rest of its story.",
+    "another_event": "It tells of another, look-alike event.",
     "identical_pair": "The story's two articles mean the same.",
     "dissimilar_pair": "The story's two articles have little in common.",
     "too_few_documents": "Too few articles were left in its story.",
