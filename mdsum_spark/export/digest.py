@@ -46,10 +46,11 @@ def render_digest(run: RunFolder, count: int, is_markdown: bool) -> tuple[str, i
 
 
 def _sourced(story: Row, documents: list[Document]) -> dict[str, Any]:
-    """Number the sources as the sentences cite them. A sentence that is new is told only once, as new."""
+    """Number the sources as the sentences cite them. A summary that is all new is told only once."""
     by_id = {document.doc_id: document for document in documents}
     new = {sentence["text"] for sentence in story["update"]}
-    parts = {"update": story["update"], "sentences": [each for each in story["sentences"] if each["text"] not in new]}
+    is_all_new = all(each["text"] in new for each in story["sentences"])
+    parts = {"update": story["update"], "sentences": [] if is_all_new else story["sentences"]}
     cited = dict.fromkeys(each["doc_id"] for part in parts.values() for each in part if each["doc_id"] in by_id)
     listed = [*cited, *[doc_id for doc_id in by_id if doc_id not in cited][:_UNCITED_SOURCES]]
     numbers = {doc_id: number for number, doc_id in enumerate(listed, 1)}

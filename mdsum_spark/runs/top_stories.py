@@ -50,5 +50,6 @@ def days_of(story: Row) -> str:
 
 
 def facts_of(story: Row) -> list[str]:
-    counts = (f"{story[name]:,} {name if story[name] != 1 else name[:-1]}" for name in ("articles", "outlets"))
+    nouns = {"articles": "article", "outlets": "independent outlet"}
+    counts = (f"{story[name]:,} {noun}{'s' * (story[name] != 1)}" for name, noun in nouns.items())
     return [*filter(None, [days_of(story)]), *counts]

@@ -40,7 +40,7 @@ class Continued:
 
 
 def continue_stories(corpus: Corpus, earlier: Earlier, settings: Settings, store: Store) -> Continued:
-    old = articles_of(earlier.clusters, "is_cut")
+    old = store.keep("earlier-articles", articles_of(earlier.clusters, "is_cut"))
     loose = with_fingerprint(corpus.articles).withColumns({"story": F.lit(None).cast("string"), "place": F.lit(0)})
     given = loose.unionByName(articles_of(corpus.clusters)) if corpus.counts["clusters"] else loose
     seen = old.select("fingerprint", F.lit(0).alias("run")).distinct() if earlier.seen is None else earlier.seen
@@ -116,7 +116,7 @@ def _clusters(
 ) -> DataFrame:
     """A story keeps the references, query, language and split that it was last given."""
     unchanged = changes.where(F.col("change") == "unchanged")
-    grown = assemble(placed.join(changes.subtract(unchanged), "cluster_id", "left_semi"), settings)
+    grown = assemble(placed.join(changes.where(F.col("change") != "unchanged"), "cluster_id", "left_semi"), settings)
     fields = "summaries", "query", "language", "split"
     for name, source in (("before", earlier), ("now", given)):
         stated = source.withColumn("summaries", F.when(F.size("summaries") > 0, F.col("summaries")))

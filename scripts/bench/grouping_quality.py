@@ -18,8 +18,8 @@ from mdsum_udfs.settings import Settings
 
 NOISE_VOTES = 3
 NEUS_STORIES = 500
-# The search moves one constant at a time by these factors.
-STEPS = (1.4, 1.15)
+# The search moves one constant at a time by this factor.
+STEP = 1.3
 
 
 def b_cubed(found: dict[str, str], true: dict[str, str]) -> tuple[float, float, float]:
@@ -75,10 +75,9 @@ class Trial:
 def choose_constants(trials: list[Trial]) -> dict[str, float]:
     """Those with the best mean F1 that a search from the shipped ones finds."""
     best = asdict(CALIBRATION) | {"story_similarity": Settings().story_similarity}
-    for step in STEPS:
-        for name in [name for name in best if name != "words_alone"]:
-            tried = [best | {name: best[name] * factor} for factor in (1, step, 1 / step)]
-            best = max(tried, key=lambda constants: mean(trial.score(**constants)[2] for trial in trials))
+    for name in [name for name in best if name != "words_alone"]:
+        tried = [best | {name: best[name] * factor} for factor in (1, STEP, 1 / STEP)]
+        best = max(tried, key=lambda constants: mean(trial.score(**constants)[2] for trial in trials))
     return best
 
 

@@ -113,7 +113,6 @@ def test_in_a_digest_text_stays_text_and_only_web_addresses_are_links(run, tmp_p
     assert [heading.text() for heading in page.css("h2")] == [ODD, "Quiet"]
     assert {link.attributes["href"] for link in page.css("a")} == {"https://post.example/a_%28b%29?c=1&d=2"}
     body = page.body.text()
-    assert body.count("Fresh news.") == 1
     assert body.index("What is new") < body.index("Fresh news.") < body.index(ODD, body.index("Fresh news."))
     assert "2027-03-01 to 2027-03-02" in body
 

@@ -15,6 +15,8 @@ from mdsum_udfs.settings import Settings
         ("Harbour Gazette: Bridge closes", "The Harbour Gazette", None, "Bridge closes"),
         ("Bridge closes for weeks - wave3.com-Ansel News, Weather", None, None, "Bridge closes for weeks"),
         ("Bridge closes for six weeks — Valley Courier", None, None, "Bridge closes for six weeks"),
+        ("Bridge closes - WXYZ Channel 4", None, None, "Bridge closes"),
+        ("Bridge closes - WHO warns", None, None, "Bridge closes - WHO warns"),
         ("Bridge closes - for good", "Harbour Gazette", None, "Bridge closes - for good"),
         ("Police: Bridge closes", "Harbour Gazette", None, "Police: Bridge closes"),
         ("Veldoria–Karsland talks end", "Harbour Gazette", None, "Veldoria–Karsland talks end"),

@@ -41,5 +41,10 @@ def test_a_correction_is_news(before, after):
     assert after in sentence
 
 
+def test_news_in_common_words_is_told():
+    text = "The coast guard called off its search for five passengers of the ferry off Tolvay Island on Wednesday."
+    assert update(text) == [text]
+
+
 def test_news_that_two_sentences_bring_is_told_once():
     assert len(update(f"{EARLIER} {NEWS} The captain, Ivo Brandt, was arrested on suspicion of manslaughter.")) == 1

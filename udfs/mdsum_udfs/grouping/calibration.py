@@ -10,7 +10,7 @@ class Calibration:
     meaning_weight: float = 0.165
     short_meaning_weight: float = 0.65
     # Stands in for that where there is no SBERT.
-    words_alone: float = 1.5
+    words_alone: float = 1.45
     # One outlet's articles share its furniture and its town.
     same_outlet: float = 0.7
     # Dates lower the bar, but not for two openings that each have names and none in common.
@@ -30,7 +30,7 @@ class Calibration:
     # A long text is like many others by chance less often.
     length_power: float = 0.08
     # A much-covered story has many angles, so its parts are less alike. That is forgiven as far as each is coherent.
-    size_power: float = 0.088
+    size_power: float = 0.095
     coherence_power: float = 0.32
 
 

@@ -19,7 +19,11 @@ _LONGEST = 250
 # A title of few words agrees with anything. Counting this many more prefers one that says who did what.
 _ADDED_WORDS = 4
 _SEPARATOR = re.compile(r"(\s*[|｜»]\s*|\s+(?:[-–—·•~/]|::?|--)\s+|(?<=\S): )")
-_SITE = re.compile(r"\w\.(?:com|org|net|co\.\w\w)\b|^(?:[KW][A-Z]{2,3}|ABC|CBS|NBC|FOX|Fox)(?:-TV| ?\d+)\b")
+# A web address, a broadcaster's call sign with its channel, or a local station's slogan.
+_SITE = re.compile(
+    r"^\S*\w\.(?:com|org|net|co\.\w\w)\b|^(?:[KW][A-Z]{2,3}|ABC|CBS|NBC|FOX|Fox)(?:[- ]?(?:TV|\d+)| (?:News|Channel))"
+    r"|\bNews,? [Ww]eather\b"
+)
 _PAPER = re.compile(r"\b(?:News|Times|Post|Herald|Tribune|Gazette|Journal|Courier|Daily|Reuters|Chronicle|Observer)\b")
 _NAME_WORDS = 5
 _SHORTEST_NAME = 3
@@ -51,7 +55,7 @@ def headline_of(documents: Sequence[Document], language: str) -> str:
 
 def without_outlet(document: Document) -> str:
     """The title, less the outlet's name and whatever follows it: "Bridge closes - Harbour Gazette | Local"."""
-    pieces = _SEPARATOR.split(" ".join((document.title or "").split()))
+    pieces = _SEPARATOR.split(" ".join((document.title or "").split()).rstrip(" -|"))
     parts = pieces[::2]
     names = {_letters(name) for name in (document.source or "", *(outlet_of(document) or "").split(".")[:-1])}
     names |= {_letters(label) for label in (document.url or "").split("/")[2:3] for label in label.split(".")[:-1]}
@@ -61,9 +65,10 @@ def without_outlet(document: Document) -> str:
         separator, part = pieces[2 * end - 1].strip(), parts[end]
         is_short = len(part.split()) <= _NAME_WORDS and len(part) < len("".join(parts[start:end]))
         looks_named = is_short and (separator in "|｜»" or (_PAPER.search(part) and part.istitle()))
+        looks_named = looks_named or (is_short and any(_letters(part).startswith(name) for name in names))
         # After a colon or a dash, a name may be that of a speaker or of a source.
-        if _is_named(part, names) or (separator != ":" and (looks_named or _SITE.search(part.split(" ")[0]))):
-            return "".join(pieces[2 * start : 2 * end - 1])
+        if _is_named(part, names) or (separator != ":" and (looks_named or _SITE.search(part))):
+            return "".join(pieces[2 * start : 2 * end - 1]).rstrip(" -|")
     return "" if len(parts) == 1 and _letters(parts[0]) in names else "".join(pieces[2 * start :])
 
 

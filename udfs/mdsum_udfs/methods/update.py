@@ -28,6 +28,9 @@ _CORRECTION_BONUS = 10
 _LEAD_SENTENCES = 4
 # Only so many earlier sentences are looked up under a word, so that a large story costs linear time.
 _HOLDERS = 50
+# The stop lists hold words that are news: "called", "ended", "five".
+_LONG_WORD = 6
+_NUMBER_WORDS = word_set("three four five six seven eight nine ten eleven twelve twenty thirty forty fifty hundred")
 _NEGATIONS = word_set("not no never")
 
 
@@ -58,16 +61,20 @@ class _Told:
             return None
         stems = self._language.stems(statement.tokens)
         content = {
-            stem: kind
+            stem: "number" if token in _NUMBER_WORDS else kind
             for stem, token, kind in zip(stems, statement.tokens, statement.kinds, strict=True)
-            if kind == "number" or (kind != "time" and token not in self._language.stop_words)
+            if kind != "time"
+            and (token in _NUMBER_WORDS or len(token) >= _LONG_WORD or token not in self._language.stop_words)
         }
         new = content.keys() - self._stems
         if self._corrects(statement):
             return new, True
         is_rich = len(new) >= max(_LEAST_NEW_WORDS, _LEAST_NEW_SHARE * len(content))
         has_fact = any(content[stem] == "number" or (content[stem] == "name" and len(new) > 1) for stem in new)
-        return (new, False) if is_rich or has_fact else None
+        # "On Wednesday", where all so far was of Monday, with something that was not said before.
+        days = {stem for stem, kind in zip(stems, statement.kinds, strict=True) if kind == "time"}
+        is_later = len(new) >= _LEAST_NEW_WORDS and not days <= self._stems
+        return (new, False) if is_rich or has_fact or is_later else None
 
     def _corrects(self, statement: Statement) -> bool:
         words = statement.outline
