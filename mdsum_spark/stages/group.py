@@ -91,7 +91,7 @@ def place(
 
 def assemble(placed: DataFrame, settings: Settings) -> DataFrame:
     """CLUSTERS from articles with a `cluster_id`. A story lists them by date, and then by `place` if they have one."""
-    order = [F.col("date").isNull(), "date", *({"place"} & set(placed.columns)), "doc_id"]
+    order: list[Column | str] = [F.col("date").isNull(), "date", *({"place"} & set(placed.columns)), "doc_id"]
     ranked = F.collect_list(F.struct(F.struct(*order).alias("order"), F.struct(*DOCUMENT.names).alias("document")))
     stories = placed.groupBy("cluster_id").agg(F.sort_array(ranked)["document"].alias("documents"))
     clusters = stories.select(

@@ -19,14 +19,16 @@ class Calibration:
     fading: float = 0.3
 
     # The bar that two stories must pass to join. A common date is evidence, so dated articles need less.
-    dated_share: float = 0.45
+    dated_share: float = 0.44
     # With no date, an article has the whole archive to be mistaken for.
     archive_weight: float = 0.056
     # Among look-alikes, being alike says little.
     crowd_weight: float = 0.23
     # Where dates lower the bar, the crowd must do more. A few articles cannot show it, so this much is assumed.
     dated_crowd_weight: float = 0.6
-    assumed_crowd: float = 0.35
+    assumed_crowd: float = 0.28
+    # In a week of one kind of news, the rarity of words cannot show what is common. The usual similarity does.
+    background_weight: float = 0.95
     # A long text is like many others by chance less often.
     length_power: float = 0.08
     # A much-covered story has many angles, so its parts are less alike. That is forgiven as far as each is coherent.

@@ -53,7 +53,7 @@ def link(block: Sequence[Node], archive: int, settings: Settings, calibration: C
         leader=np.arange(len(block)),
         size=np.ones(len(block), np.float32),
         coherence=np.ones(len(block), np.float32),
-        bar=bars(block, archive, settings, calibration),
+        bar=bars(block, alike, archive, settings, calibration),
         crowd=np.zeros(len(block), np.float32),
         first_day=np.where(np.isnan(days), np.float32("inf"), days),
         last_day=np.where(np.isnan(days), np.float32("-inf"), days),
@@ -87,7 +87,7 @@ def _originals(
 ) -> list[int]:
     originals = list(range(len(block)))
     for place in np.flatnonzero(are_copies.sum(axis=1) > 1).tolist():
-        earlier = np.flatnonzero(are_copies[place, :place] & ~(np.abs(days[:place] - days[place]) > most_days))
+        earlier = np.flatnonzero(are_copies[place, :place] & ~(np.abs(days[:place] - days[place]) > most_days)).tolist()
         story = block[place]["story"]
         copied = next((other for other in earlier if story is None or story == block[other]["story"]), place)
         originals[place] = originals[copied]

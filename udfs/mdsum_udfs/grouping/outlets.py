@@ -24,7 +24,7 @@ def outlet_of(document: Document) -> str | None:
 
 def with_outlets(documents: Sequence[Document]) -> list[Document]:
     """Give each article the number of `outlets` that carried its text."""
-    counts = {}
+    counts: dict[int, int] = {}
     for copies in _copy_groups(documents):
         given = max(documents[place].outlets or 0 for place in copies)
         counts |= dict.fromkeys(copies, max(given, len(_carriers(documents, copies))))

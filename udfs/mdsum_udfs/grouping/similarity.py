@@ -19,6 +19,11 @@ Matrix = NDArray[np.float32]
 _SHORT_WORDS = 10
 _USUAL_WORDS, _FEWEST_WORDS = 150, 20
 _USUAL_ARCHIVE = 3000
+# Where the median pair is more alike than this, or there are only so many articles, they may be all one story.
+_MOST_BACKGROUND, _ONE_STORY = 0.15, 10
+# From this many articles on, the rarity of words takes over.
+_TELLING_ARCHIVE = 800
+_SAMPLED_ROWS = 200
 # SBERT's cosine for unrelated texts, and for texts on one subject.
 _UNRELATED, _RELATED = 0.1, 0.5
 # Below this cosine two texts cannot join, whatever template they share.
@@ -57,13 +62,20 @@ def compare_all(block: Sequence[Node], days: NDArray[np.float32], calibration: C
     return Likeness(alike, timely, are_copies)
 
 
-def bars(block: Sequence[Node], archive: int, settings: Settings, calibration: Calibration) -> NDArray[np.float32]:
+def bars(
+    block: Sequence[Node], alike: Matrix, archive: int, settings: Settings, calibration: Calibration
+) -> NDArray[np.float32]:
     """What each article asks of another where its subject is not crowded."""
     is_dated = np.array([node["day"] is not None for node in block])
     by_length = ((_lengths(block) + _FEWEST_WORDS) / _USUAL_WORDS) ** -calibration.length_power
     least = settings.story_similarity * by_length
     undated = least + calibration.archive_weight * np.log1p(archive / _USUAL_ARCHIVE)
-    return np.where(is_dated, least * calibration.dated_share, undated).astype(np.float32)
+    usual = float(np.median(alike[:: 1 + len(block) // _SAMPLED_ROWS]))
+    background = (
+        min(usual, _MOST_BACKGROUND) * archive / (archive + _ONE_STORY) / (1 + (archive / _TELLING_ARCHIVE) ** 2)
+    )
+    dated = least * calibration.dated_share + calibration.background_weight * background
+    return np.where(is_dated, dated, undated).astype(np.float32)
 
 
 def _lengths(block: Sequence[Node]) -> NDArray[np.float32]:

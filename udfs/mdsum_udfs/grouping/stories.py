@@ -24,7 +24,7 @@ def group_articles(articles: Sequence[Document], settings: Settings, salt: str =
         raise LimitError(f"more than {MOST_IN_BLOCK:,} articles are grouped only by a job: give -o")
     nodes = nodes_of(articles, settings)
     ids = story_ids(nodes, len(nodes), settings, salt) if nodes else {}
-    stories = defaultdict(list)
+    stories: defaultdict[str, list[Document]] = defaultdict(list)
     for node in nodes:
         stories[ids[node["node"]]] += node["copies"]
     return [_story(cluster_id, documents) for cluster_id, documents in stories.items()]
