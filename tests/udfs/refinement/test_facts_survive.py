@@ -108,7 +108,7 @@ def test_a_correction_that_is_taken_back():
         f"New Delhi: {FERRY}\n\n{FOOTER}",
         FERRY.replace("\n\n", " ").replace("said", "stated"),
         FERRY.replace("harbour", "harbor").replace("on Sunday", "on Sunday, Jan. 3"),
-        FERRY.replace("vessels", "watercraft"),
+        FERRY.replace("Survivors", "The survivors").replace("14 people", "14 persons"),
         FERRY[:-30],
     ],
     ids=["byline", "dateline", "footer", "flattened", "house style", "synonym", "cut short"],
@@ -213,3 +213,35 @@ def test_an_article_that_grouping_misplaced_stays_in_the_corpus_and_out_of_the_s
     grouped = [{"text": text, "outlets": 1} for text in texts]
     assert FERRY in kept_texts(*grouped)
     assert [(each.doc_id, each.reason) for each in summary_of(*grouped).left_out] == [("2", "off_topic")]
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new"),
+    [
+        ("The jury found Alan Pruitt guilty of fraud.", "guilty", "not guilty"),
+        ("The deal is worth $3 million, the firm said on Monday. It will close in May.", "million", "billion"),
+        ("Two people died when a van hit a wall in Corley on Monday. The road was shut.", "Two", "Three"),
+        ("The mayor will resign on Friday, her office said. She has led the town for years.", "will", "won't"),
+        ("Bei dem Unglück vor der Insel starben am Sonntag 14 Menschen. Die Suche dauert an.", "14", "9"),
+        ("渡轮周一在港口外沉没，造成14人死亡。所有其他乘客都被渔民救起。", "14", "9"),
+        (
+            "Police named the driver as Alan Pruitt, 44, of Wexcombe. The crash closed Route 9 near Corley Falls.",
+            "Alan Pruitt",
+            "Tom Okoro",
+        ),
+    ],
+)
+def test_a_short_report_is_corrected_too(text, old, new):
+    versions = {"text": text, "date": MORNING}, {"text": text.replace(old, new), "date": NOON}
+    assert len(kept_texts(*versions)) == 2
+    sentences = summary_of(*versions).sentences
+    assert {each.doc_id for each in sentences} == {"1"}
+    assert new in sentences[0].text
+
+
+def test_a_flash_of_any_shape_outlives_its_footer_and_an_error_page_does_not():
+    flashes = ["Finance minister resigns", "The king is dead.", "Polls close in an hour.", "Coach quits"]
+    footer = "This is a breaking news story. Please refresh the page for the fullest version. Follow us on Twitter."
+    stories = [cluster(f"{flash}\n\n{footer}", name=flash) for flash in flashes]
+    errors = [cluster("Something went wrong. Try again later.", name=str(number)) for number in range(4)]
+    assert list(told([*stories, *errors]).values()) == [*flashes, "", "", "", ""]

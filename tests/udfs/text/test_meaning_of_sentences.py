@@ -35,6 +35,8 @@ def test_the_labelled_cases():
         "CLAIM: The council is corrupt to the core. {claim}\n\nFACT: {truth}",
         "{claim} That is not true. {truth}",
         "{claim} False. {truth}",
+        "WRONG. {claim}\n\n{truth}",
+        "{claim}\n\nThat claim, shared widely online, is false.\n\n{truth}",
         "{claim}\n\nVerdict: False\n\n{truth}",
         "{claim}\n\nFALSE\n\n{truth}",
         "{claim}\n\nMYTH: {claim}\n\n{truth}",

@@ -212,11 +212,7 @@ def _is_one_report(first: Report, second: Report, revisions: list[Revision]) -> 
     in_lead = {change for revision in revisions if revision.first in lead for change in revision.changes}
     if not any(change.kind == "name" for change in changes & in_lead):
         return True
-    anchors = {
-        token
-        for statement in shorter.statements
-        for token, kind in zip(statement.tokens, statement.kinds, strict=True)
-        if kind in ("name", "number") and not any(token in change.first + change.second for change in changes)
-    }
+    changed = {token for change in changes for token in change.first + change.second}
+    anchors = {token for statement in shorter.statements for token in statement.particulars} - changed
     new_names = {change.first[-1] for change in changes}
     return len(new_names) == 1 and len(anchors) >= _ANCHORS

@@ -11,9 +11,8 @@ from mdsum_udfs.text import word_set
 from mdsum_udfs.text.candidate import Candidate
 from mdsum_udfs.text.furniture import LISTED_FURNITURE
 from mdsum_udfs.text.language import get_language
-from mdsum_udfs.text.lexicon import base_forms, synonyms
 from mdsum_udfs.text.scan import scan
-from mdsum_udfs.text.words import words
+from mdsum_udfs.text.words import SPELLED_NUMBERS, words
 
 Kind = Literal["word", "name", "time", "number"]
 
@@ -26,6 +25,14 @@ _TIMES = word_set(
     """monday tuesday wednesday thursday friday saturday sunday january february march april may june july august
     september october november december jan feb aug sept oct nov dec today yesterday tomorrow"""
 )
+# A thesaurus is no use here: WordNet has "million" and "billion" as synonyms.
+_SYNONYMS = [
+    word_set(alike)
+    for alike in (
+        *("began started", "begin start", "about around approximately roughly", "almost nearly", "but however"),
+        *("morethan over", "happened occurred tookplace", "people persons", "while whilst", "among amongst"),
+    )
+]
 _SAME_SPELLING = 0.8
 _AMERICAN = {"our": "or", "is": "iz", "ll": "l", "tre": "ter", "ence": "ense", "mme": "m", "wards": "ward"}
 _BRITISH = re.compile(r"(?<=\w\w\w)(?:our|is(?=e|ing|at)|ll(?=ed|ing|er)|tre|ence|mme)|wards")
@@ -62,7 +69,7 @@ class Statement:
         stop_words = get_language(self.language).stop_words
 
         def kind(token: str, is_capitalized: bool) -> Kind:
-            if token.startswith(_NUMBER):
+            if token.startswith(_NUMBER) or token in SPELLED_NUMBERS:
                 return "number"
             if token in _TIMES:
                 return "time"
@@ -89,6 +96,13 @@ class Statement:
         return frozenset([*plain, *(f"{_NUMBER}{place}" for place in range(names))])
 
     @property
+    def particulars(self) -> list[str]:
+        """Its numbers, and the last word of each name that is more than a sentence's first capital."""
+        kinds = pairwise([*self.kinds[1:], "word"])
+        pairs = zip(self.tokens[1:], kinds, strict=True)
+        return [token for token, (kind, following) in pairs if kind == "number" or kind == "name" != following]
+
+    @property
     def has_number(self) -> bool:
         return not self._words.masked.all()
 
@@ -111,7 +125,7 @@ def changes_between(first: Statement, second: Statement, first_words: set[str], 
             is_known = kinds <= {"name"} and first.is_cased and (first_words & second_words).issuperset(ours + theirs)
             if not (is_date or is_known):
                 changes.append(Change(ours, theirs, "name" if kinds == {"name"} and first.is_cased else "word"))
-        elif not _mean_the_same(ours, theirs, kinds, first.language):
+        elif not _mean_the_same(ours, theirs):
             changes.append(Change(ours, theirs, _kind_of(our_kinds, their_kinds)))
     return changes
 
@@ -129,17 +143,10 @@ def _kind_of(first: list[Kind], second: list[Kind]) -> Kind:
     return next((kind for kind in slots if is_slot and kind in first and kind in second), "word")
 
 
-def _mean_the_same(first: tuple[str, ...], second: tuple[str, ...], kinds: set[Kind], language: str) -> bool:
+def _mean_the_same(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
     """As do "work force" and "workforce", "colour" and "color", or "began" and "started"."""
-    if _in_one_spelling("".join(first)) == _in_one_spelling("".join(second)):
-        return True
-    if len(first) != 1 or len(second) != 1 or kinds != {"word"} or language != "en":
-        return False
-    if not get_language("en").stop_words.isdisjoint([*first, *second]):
-        return False
-    return any(
-        synonyms(first[0], part) & set(base_forms(second[0], part)) for part in ("noun", "verb", "adjective", "adverb")
-    )
+    ours, theirs = (_in_one_spelling("".join(side)) for side in (first, second))
+    return ours == theirs or any({ours, theirs} <= alike for alike in _SYNONYMS)
 
 
 def _in_one_spelling(word: str) -> str:

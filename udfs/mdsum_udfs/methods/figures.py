@@ -9,11 +9,9 @@ from typing import NamedTuple
 from mdsum_udfs.text import word_set
 from mdsum_udfs.text.candidate import Candidate
 from mdsum_udfs.text.language import get_language
-from mdsum_udfs.text.words import words
+from mdsum_udfs.text.words import SPELLED_NUMBERS, words
 
-_UNITS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
-_SPELLED = {word: number for number, word in enumerate(f"{_UNITS} eighteen nineteen twenty".split(), 1)}
-_NUMBER = rf"(?<![\w.,:/$£€-])(?:\d+(?:[.,]\d+)*|{'|'.join(_SPELLED)})\b(?![-:/])"
+_NUMBER = rf"(?<![\w.,:/$£€-])(?:\d+(?:[.,]\d+)*|{'|'.join(SPELLED_NUMBERS)})\b(?![-:/])"
 _TOLLS = {
     **dict.fromkeys(word_set("dead died killed killing kills deaths fatalities toll"), "dead"),
     **dict.fromkeys(word_set("injured injuring injures wounded wounding hurt"), "injured"),
@@ -27,7 +25,7 @@ _TOLL = re.compile(
     rf" (?:at least |more than |nearly |about )?(?P<count>{_NUMBER})(?! (?:of|more|days?|weeks?|months?|years?)\b)"
 )
 _QUANTITY = re.compile(r"(?<![\w.,:/-])([$£€]?)(\d+(?:[.,]\d+)*)[ -]?(%|[^\W\d]{3,})?")
-_ANY_FIGURE = re.compile(rf"\d+(?:[.,]\d+)*|\b(?:{'|'.join(_SPELLED)})\b")
+_ANY_FIGURE = re.compile(rf"\d+(?:[.,]\d+)*|\b(?:{'|'.join(SPELLED_NUMBERS)})\b")
 _DIGIT = re.compile(r"\d")
 _LOOKS_BACK = re.compile(r"\b(?:(?:19|20)\d\d|since|ago|last (?:week|month|year)|earlier this|so far this)\b")
 # An article gives its own event's toll at the top. One further down may be of another event.
@@ -115,6 +113,6 @@ def _are_of_one_thing(first: Figure, second: Figure, language: str) -> bool:
 
 def _value(number: str) -> float:
     """A comma before three digits parts thousands. Of further marks, as in a version number, the first counts."""
-    if number in _SPELLED:
-        return _SPELLED[number]
+    if number in SPELLED_NUMBERS:
+        return SPELLED_NUMBERS[number]
     return float(".".join(re.split("[.,]", re.sub(r",(?=\d{3}\b)", "", number))[:2]))

@@ -23,7 +23,7 @@ from mdsum_udfs.text.words import words
 MOST_SENTENCES = 200_000
 
 _TITLES = ("title", "heading")  # in the text, and in a field of its own
-_UNFIT_PROSE = frozenset({"leaning", "quotation", "run-on", "copy", "claim", "disputed", *_TITLES})
+_UNFIT_PROSE = frozenset({"leaning", "quotation", "run-on", "copy", "claim", "disputed", "stale", *_TITLES})
 _NUMBER_MARKS = re.compile(r"[-−–.$£€]\d")
 
 # When nothing is fit to read, these flaws are forgiven, a group at a time. A notice or a prompt never is.

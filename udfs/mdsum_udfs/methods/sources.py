@@ -23,6 +23,7 @@ from mdsum_udfs.vectors.tfidf import NO_TERM, TermWeights, content_terms
 
 # Two documents are compared sentence by sentence when they share this much of the shorter one's wording.
 _RELATED = 0.35
+_FEW_WORDS = 30
 _BRIEF_TO_FULL = (100, 250)  # words
 _NO_WEIGHTS = TermWeights()
 
@@ -153,4 +154,6 @@ def _wording(text: Text) -> Hashes:
     """Its shingles as they stand, which find a version, and with no names or numbers, which find a template."""
     words = text.words
     frame = words.hashes[~words.is_capitalized & (words.masked != 0)]
-    return distinct(np.concatenate([shingles(words.hashes), shingles(frame)]))
+    # In a sentence or two, one changed word changes most shingles.
+    single = words.hashes[: text.length * (text.length <= _FEW_WORDS)]
+    return distinct(np.concatenate([shingles(words.hashes), shingles(frame), single]))

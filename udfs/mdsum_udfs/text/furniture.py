@@ -102,7 +102,10 @@ def is_news(text: str, language: str) -> bool:
 def names_something(text: str) -> bool:
     """Whether an English sentence has a name in it that is not of a page's parts."""
     names = [(found.start(), found.group().lower()) for found in _CAPITALIZED.finditer(text)]
-    return any(name not in page_words() and (start > 0 or not is_common_word(name)) for start, name in names)
+    return any(
+        name not in page_words() and ((start > 0 and not text.istitle()) or not is_common_word(name))
+        for start, name in names
+    )
 
 
 def furniture(text: str, tokens: list[str]) -> str | None:

@@ -17,10 +17,12 @@ _NEUTRAL = r"updated?\b.*|breaking(?: news)?|exclusive|earlier|previously|origin
 _OTHER = r"fact[ -]?check|(?:the )?facts?|truth|true|reality|verdict|rating|opinion|analysis|correction"
 _KNOWN = re.compile(f"{_CLAIM}|{_NEUTRAL}|{_OTHER}", re.IGNORECASE)
 _MARK = r"(?:\s*[:：]|\s*(?:[—―]|--)|\s[-–])"
-_CLAIM_LABEL = re.compile(rf"\W{{0,3}}(?:{_CLAIM})(?:(?:{_MARK}|[\])!])\s*|\s*$)", re.IGNORECASE)
+_CLAIM_LABEL = re.compile(
+    rf"\W{{0,3}}(?:{_CLAIM})(?:(?:{_MARK}|[\])!])\s*|\s*$|(?-i:(?<=[A-Z][A-Z]))\.$)", re.IGNORECASE
+)
 _NEUTRAL_LABEL = re.compile(_NEUTRAL, re.IGNORECASE)
 _LABEL = re.compile(
-    r"((?:[A-ZÀ-Þ][\w.'’-]*,? ){0,4}[A-ZÀ-Þ][\w.'’-]*(?: ?\([^)]{1,30}\))?)(?::|(?<=[A-Z]{2}) ?[—–] )\s*"
+    r"((?:[A-ZÀ-Þ][\w.'’-]*,? ){0,4}[A-ZÀ-Þ][\w.'’-]*(?: ?\([^)]{1,30}\))?)(?::|(?<=[A-Z][A-Z]) ?[—–] )\s*"
 )
 _VERDICT = re.compile(
     rf"\W{{0,3}}(?:(?:(?:the|our|ap['’]s) )?(?:verdict|rating|ruling|assessment|facts?|fact[ -]?check|reality|truth)"
@@ -29,6 +31,7 @@ _VERDICT = re.compile(
     rf"(?:{_FALSE}\W*(?:$|[.!:])"
     r"|(?:none of (?:that|this|it) is true|(?:that|this|it) (?:never happened|did not happen|didn['’]t happen))"
     r"|(?:that|this|it|(?:that|this|these|those|the) (?:claim|story|rumou?r|post|report|statement)s?)"
+    r"(?:, [^,]{1,60},)?"
     rf"(?:(?: is| was| are| were|['’]s| has been| turned out to be) {_FALSE}"
     r"|(?: is| was| are)n['’]t true)(?! (?:that|to|for)\b))",
     re.IGNORECASE,
@@ -37,7 +40,7 @@ _ATTRIBUTED = re.compile(r"\b(?:said|says|told|wrote|claim\w*|alleg\w+|according
 _VERDICT_WORDS = re.compile(
     r"fals|true|fake|wrong|myth|hoax|lie|not |incorr|mislead|less|unf|fabr|bog|deb|unp|unv|fire|faux|happen"
 )
-_VERDICT_REACH = 70
+_VERDICT_REACH = 100
 
 
 def is_known_label(name: str) -> bool:

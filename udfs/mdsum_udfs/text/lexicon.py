@@ -51,7 +51,8 @@ def is_region(name: str) -> bool:
 def is_common_word(word: str) -> bool:
     """Whether a lower-case word is an ordinary English one, and not only a name."""
     english = get_language("en")
-    return word in english.stop_words or english.stems([word])[0] in _names()["common"]
+    is_pronoun = word.endswith(("thing", "body")) or word in ("anyone", "everyone", "someone")  # WordNet has none
+    return is_pronoun or word in english.stop_words or english.stems([word])[0] in _names()["common"]
 
 
 @functools.cache

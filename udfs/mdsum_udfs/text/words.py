@@ -12,6 +12,9 @@ UNSPACED_LETTER = rf"[{_UNSPACED}&&[\p{{L}}\p{{N}}]]"
 MARK = r"\p{M}"
 INVISIBLE = "[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff]"
 
+_UNITS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
+SPELLED_NUMBERS = {word: number for number, word in enumerate(f"{_UNITS} eighteen nineteen twenty".split(), 1)}
+
 _WORD = regex.compile(f"(?V1){UNSPACED_LETTER}{MARK}*|{SPACED_LETTER}+")
 _UNSPACED_CHARACTER = regex.compile(_UNSPACED)
 _BEYOND_ASCII_WORDS = re.compile(r"[^\x00-\x7f\xa0\u2010-\u2027]")

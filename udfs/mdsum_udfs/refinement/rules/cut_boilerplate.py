@@ -9,6 +9,7 @@ from mdsum_udfs.refinement.boilerplate import Boilerplate
 from mdsum_udfs.refinement.knowledge import Knowledge
 from mdsum_udfs.refinement.story import Cut, Removal, Story, Text
 from mdsum_udfs.settings import Settings
+from mdsum_udfs.text.furniture import is_news
 from mdsum_udfs.text.hashes import contains, fingerprint
 from mdsum_udfs.text.scan import PARAGRAPH_BREAK
 
@@ -65,7 +66,8 @@ def _runs_to_cut(text: Text, boilerplate: Boilerplate) -> Iterator[_Run]:
 
 def _leaves_news(text: Text, runs: list[_Run]) -> bool:
     cut = {passage for first, last, _ in runs for passage in range(first, last)}
-    return any(text.is_news(passage) for passage in range(len(text.passages.keys)) if passage not in cut)
+    left = (text.content[slice(*text.passage(each))] for each in range(len(text.passages.keys)) if each not in cut)
+    return any(is_news(f"{line}.", text.language) for line in left)  # a flash may be a bare headline
 
 
 def _cut(text: Text, first: int, last: int, reason: str) -> Cut:

@@ -7,7 +7,7 @@ from mdsum_udfs.refinement.boilerplate import Boilerplate
 from mdsum_udfs.refinement.knowledge import Knowledge
 from mdsum_udfs.refinement.story import Removal, Story, Text, closeness
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text.furniture import PAGE_SHARE, names_something
+from mdsum_udfs.text.furniture import PAGE_SHARE, is_news, names_something
 from mdsum_udfs.text.hashes import Hashes, contains
 from mdsum_udfs.text.shape import is_finished
 from mdsum_udfs.text.verbs import narrates
@@ -93,7 +93,8 @@ def _reports(text: Text, boilerplate: Boilerplate, is_alone: bool) -> bool:
         is_named = text.language == "en" and names_something(sentence)
         tells = text.language != "en" or is_named or narrates(sentence)
         is_lead = not has_opened and ((is_filled_in and tells) or (is_alone and is_named))
-        if ((is_own and tells) or is_lead) and text.is_news(passage):
+        is_headline = is_alone and is_own and not passage and is_news(f"{sentence}.", text.language)
+        if is_headline or (((is_own and (tells or is_alone)) or is_lead) and text.is_news(passage)):
             return True
         has_opened |= is_finished(sentence)
     return False
