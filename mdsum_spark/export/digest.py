@@ -8,7 +8,7 @@ from urllib.parse import quote
 import jinja2
 
 from mdsum_spark.runs.folder import RunFolder
-from mdsum_spark.runs.top_stories import Row, facts_of, rows_of, top_stories
+from mdsum_spark.runs.top_stories import Row, facts_of, rows_of, top_stories, with_days
 from mdsum_udfs.core.cluster import Document
 from mdsum_udfs.grouping.headlines import without_outlet
 from mdsum_udfs.grouping.outlets import outlet_of
@@ -26,12 +26,8 @@ class Source(NamedTuple):
 
 
 def render_digest(run: RunFolder, count: int, is_markdown: bool) -> tuple[str, int]:
-    """The page, and how many stories it has. Those that got an article today come first."""
-    stories = top_stories(run, count, only_changed=True)
-    if len(stories) < count and run.has("seen"):
-        stories += [story for story in top_stories(run, count) if story["change"] == "unchanged"][
-            : count - len(stories)
-        ]
+    """The page, and how many stories it has."""
+    stories = top_stories(run, count)
     clusters = rows_of(run, run.stories, [story["cluster_id"] for story in stories], ["cluster_id", "documents"])
     by_id = {story["cluster_id"]: story for story in stories}
     for cluster in clusters:
@@ -51,19 +47,21 @@ def _sourced(story: Row, documents: list[Document]) -> dict[str, Any]:
     new = {sentence["text"] for sentence in story["update"]}
     is_all_new = all(each["text"] in new for each in story["sentences"])
     parts = {"update": story["update"], "sentences": [] if is_all_new else story["sentences"]}
+    parts["conflicts"] = [conflict["other"] for conflict in story["conflicts"]]
     cited = dict.fromkeys(each["doc_id"] for part in parts.values() for each in part if each["doc_id"] in by_id)
     listed = [*cited, *[doc_id for doc_id in by_id if doc_id not in cited][:_UNCITED_SOURCES]]
     numbers = {doc_id: number for number, doc_id in enumerate(listed, 1)}
 
-    def passages(sentences: list[Row]) -> list[tuple[str, int | None]]:
-        """A run of sentences from one source cites it once, at its end."""
+    def passages(sentences: list[Row]) -> list[tuple[str | None, str, int | None]]:
+        """Day, text and source. A run of sentences from one source cites it once, at its end."""
         following = [each["doc_id"] for each in sentences[1:]] + [None]
         return [
             (
+                day,
                 each["text"][:1].upper() + each["text"][1:],
                 numbers.get(each["doc_id"]) if each["doc_id"] != after else None,
             )
-            for each, after in zip(sentences, following, strict=False)
+            for (day, each), after in zip(with_days(sentences), following, strict=False)
         ]
 
     return {name: passages(part) for name, part in parts.items()} | {
@@ -76,4 +74,4 @@ def _source(document: Document) -> Source:
     url = (document.url or "").strip()
     link = quote(url, safe="%/:?#@!$&+,;=") if _WEB_ADDRESS.fullmatch(url) else None
     outlet = document.source or (outlet_of(document) if link else None) or document.doc_id
-    return Source(outlet, without_outlet(document), document.local_day or (document.date or "")[:10], link)
+    return Source(outlet, without_outlet(document), document.day or "", link)

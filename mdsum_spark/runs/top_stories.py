@@ -14,24 +14,22 @@ from mdsum_udfs.grouping.front_page import best_first, describe_story
 from mdsum_udfs.settings import Settings
 
 Row = dict[str, Any]
+_TOLD = "sentences", "update", "conflicts"
 
 
-def top_stories(run: RunFolder, count: int, *, only_changed: bool = False) -> list[Row]:
-    """Rows of `stories/`, by rank, each with its `sentences` and `update`. Those that are only junk are left out."""
+def top_stories(run: RunFolder, count: int) -> list[Row]:
+    """Rows of `stories/`, by rank, each with the lists in _TOLD. Those that are only junk are left out."""
     if run.stories is None:
         raise UsageError(f"{run.folder} is a run with no stories in it")
     if run.has("stories"):
-        rows = (
-            row for row in run.rows("stories") if row["outlets"] and not (only_changed and row["change"] == "unchanged")
-        )
+        rows = (row for row in run.rows("stories") if row["outlets"])
         stories = heapq.nsmallest(count, rows, key=lambda row: row["rank"])
     else:
         described = (describe_story(Cluster.from_row(row), Settings()) for row in run.rows(run.stories))
         stories = [row | {"change": "new"} for row in best_first(described, count)]
     summaries = {row["cluster_id"]: row for row in rows_of(run, "summaries", [row["cluster_id"] for row in stories])}
     return [
-        story | {name: summaries.get(story["cluster_id"], {}).get(name) or [] for name in ("sentences", "update")}
-        for story in stories
+        story | {name: summaries.get(story["cluster_id"], {}).get(name) or [] for name in _TOLD} for story in stories
     ]
 
 
@@ -53,3 +51,13 @@ def facts_of(story: Row) -> list[str]:
     nouns = {"articles": "article", "outlets": "independent outlet"}
     counts = (f"{story[name]:,} {noun}{'s' * (story[name] != 1)}" for name, noun in nouns.items())
     return [*filter(None, [days_of(story)]), *counts]
+
+
+def with_days(sentences: Sequence[Row]) -> Iterator[tuple[str | None, Row]]:
+    """Each sentence, with its day where that changes. "On Monday" needs it only if the days are several."""
+    has_several = len({sentence.get("date") for sentence in sentences} - {None}) > 1
+    before = None
+    for sentence in sentences:
+        day = sentence.get("date")
+        yield day if has_several and day != before else None, sentence
+        before = day

@@ -3,11 +3,12 @@
 import textwrap
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from itertools import starmap
 
 from mdsum_spark.cli.closing_table import closing_table
 from mdsum_spark.cli.terminal import page_width, printable
 from mdsum_spark.runs.folder import RunFolder
-from mdsum_spark.runs.top_stories import Row, facts_of, rows_of, top_stories
+from mdsum_spark.runs.top_stories import Row, facts_of, rows_of, top_stories, with_days
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.settings import Settings
 
@@ -34,8 +35,9 @@ def main(arguments: Namespace, settings: Settings) -> None:
 def _overview(run: RunFolder, count: int) -> Iterator[str]:
     for story in top_stories(run, count) if run.stories else ():
         yield from _heading(run, story)
-        yield from (f"  {sentence['text']}" for sentence in story["sentences"][:_SENTENCES_IN_OVERVIEW])
+        yield from (f"  {_dated(*each)}" for each in list(with_days(story["sentences"]))[:_SENTENCES_IN_OVERVIEW])
         yield from (f"  New: {sentence['text']}" for sentence in story["update"])
+        yield from (f"  Sources differ: {conflict['other']['text']}" for conflict in story["conflicts"])
         yield ""
 
 
@@ -52,9 +54,10 @@ def _story(run: RunFolder, cluster_id: str) -> list[str]:
     lines += [line for row in rows("stories") for line in _heading(run, row)]
     for row in rows("summaries"):
         lines.append(f"Summary of {cluster_id}: {row['status']}" + (f" ({row['note']})" if row["note"] else ""))
-        lines += map(_cited, row["sentences"])
-        if row.get("update"):
-            lines += ["What is new:", *map(_cited, row["update"])]
+        lines += starmap(_cited, with_days(row["sentences"]))
+        differing = [conflict["other"] for conflict in row.get("conflicts") or ()]
+        for title, sentences in (("What is new:", row.get("update")), ("Sources differ:", differing)):
+            lines += [title, *starmap(_cited, with_days(sentences))] if sentences else []
     for row in rows(run.stories):
         lines += [f"Source {document['doc_id']}: {_opening(document['text'])}" for document in row["documents"]]
     lines += [f"Removed {row['doc_id']} ({row['reason']}): {_opening(row['text'])}" for row in rows("removed")]
@@ -66,9 +69,15 @@ def _story(run: RunFolder, cluster_id: str) -> list[str]:
     return lines
 
 
-def _cited(sentence: Row) -> str:
+def _dated(day: str | None, sentence: Row) -> str:
+    return f"{day}: " * bool(day) + str(sentence["text"])
+
+
+def _cited(day: str | None, sentence: Row) -> str:
     """A user's own method may write sentences that have no source."""
-    return f"  {sentence['text']}" + "  [{doc_id} {start}:{end}]".format(**sentence) * (sentence["doc_id"] is not None)
+    return f"  {_dated(day, sentence)}" + "  [{doc_id} {start}:{end}]".format(**sentence) * (
+        sentence["doc_id"] is not None
+    )
 
 
 def _opening(text: str) -> str:

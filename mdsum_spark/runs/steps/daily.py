@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
+from pyspark.sql.types import ArrayType
 
 from mdsum_spark.runs.job import Job
 from mdsum_spark.runs.previous import Previous
@@ -69,14 +70,12 @@ def refine_and_summarize(job: Job, continued: Continued, previous: Previous) -> 
         summaries = summaries_of(job, refined, changed)
         if "updated" in job.counts["stories"]:
             summaries = with_updates(summaries, refined, continued.additions, job.settings)
-        update = summaries.schema["update"]
         summaries = with_carried("summaries", summaries.withColumn("is_fresh", F.lit(True)))
-        # Yesterday's update is no longer new, and the first format has no `left_out`.
-        lists = {
-            "update": F.when(F.col("is_fresh"), F.col("update")).otherwise(F.array().cast(update.dataType)),
-            "left_out": F.coalesce("left_out", F.array().cast(summaries.schema["left_out"].dataType)),
-        }
-        summaries = publish_summaries(job, summaries.withColumns(lists).drop("is_fresh"))
+        # Yesterday's update is no longer new, and the first format lacks some lists.
+        summaries = summaries.withColumn("update", F.when(F.col("is_fresh"), F.col("update"))).drop("is_fresh")
+        lists = (field for field in summaries.schema if isinstance(field.dataType, ArrayType))
+        filled = {field.name: F.coalesce(field.name, F.array().cast(field.dataType)) for field in lists}
+        summaries = publish_summaries(job, summaries.withColumns(filled))
         if can_carry:
             for name in ("refined", "removed", "cuts"):
                 job.publish(name, job.store.keep(f"{name}-and-carried", with_carried(name, job.tables[name])))

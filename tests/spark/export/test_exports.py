@@ -38,7 +38,10 @@ def run(tmp_path):
     documents = [dict.fromkeys(("title", "source")) | each | {"extra": EXTRA} for each in DOCUMENTS]
     story = {"language": "en", "summaries": ["A\nreference."], "split": "test"}
     row = {"first_date": "2027-03-01T09:00:00Z", "last_date": "2027-03-02T09:00:00Z", "articles": 2, "outlets": 2}
-    told = [{"text": ODD, "doc_id": "a"}, {"text": "Fresh news.", "doc_id": "b"}]
+    told = [
+        {"text": ODD, "doc_id": "a", "date": "2027-03-01"},
+        {"text": "Fresh news.", "doc_id": "b", "date": "2027-03-02"},
+    ]
     tables = {
         "refined": [
             story | {"cluster_id": "s", "documents": documents},
@@ -48,7 +51,14 @@ def run(tmp_path):
             row | {"cluster_id": "t", "headline": "Quiet", "rank": 1, "change": "unchanged", "language": "en"},
             row | {"cluster_id": "s", "headline": ODD, "rank": 2, "change": "updated", "language": "en"},
         ],
-        "summaries": [{"cluster_id": "s", "sentences": told, "update": told[1:]}],
+        "summaries": [
+            {
+                "cluster_id": "s",
+                "sentences": told,
+                "update": told[1:],
+                "conflicts": [{"other": {"text": "Nine died.", "doc_id": "b"}}],
+            }
+        ],
         "seen": [{"fingerprint": 1}],
     }
     folder = tmp_path / "run"
@@ -110,11 +120,12 @@ def test_no_text_shifts_the_lines_or_the_articles_of_multinews(run, tmp_path):
 def test_in_a_digest_text_stays_text_and_only_web_addresses_are_links(run, tmp_path, name):
     text = export(run, "digest", tmp_path / name).read_text()
     page = LexborHTMLParser(MarkdownIt().render(text) if name.endswith(".md") else text)
-    assert [heading.text() for heading in page.css("h2")] == [ODD, "Quiet"]
+    assert [heading.text() for heading in page.css("h2")] == ["Quiet", ODD]
     assert {link.attributes["href"] for link in page.css("a")} == {"https://post.example/a_%28b%29?c=1&d=2"}
     body = page.body.text()
     assert body.index("What is new") < body.index("Fresh news.") < body.index(ODD, body.index("Fresh news."))
-    assert "2027-03-01 to 2027-03-02" in body
+    for part in ("2027-03-01 to 2027-03-02", "2027-03-02 Fresh news.", "Sources differ: Nine died."):
+        assert part in body
 
 
 def test_a_run_of_the_first_format_has_a_digest(tmp_path):

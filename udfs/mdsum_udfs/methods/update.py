@@ -121,9 +121,10 @@ def update_of(
     }
     scores = _choose(cluster, statements, told, min(settings.words or _MOST_WORDS, _MOST_WORDS))
     return [
-        SummarySentence(sentence.text, story.documents[sentence.document].doc_id, sentence.start, sentence.end, score)
+        SummarySentence(sentence.text, source.doc_id, sentence.start, sentence.end, score, source.day)
         for index, score in sorted(scores.items())
         for sentence in [cluster.sentences[index]]
+        for source in [story.documents[sentence.document]]
     ]
 
 
