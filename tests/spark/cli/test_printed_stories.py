@@ -75,7 +75,7 @@ def test_loose_articles_in_and_stories_out():
         {"id": 1, "text": "Astronomers have found water vapour around a distant planet, the Orrin observatory said."},
         {"id": 1, "text": ferry, "source": "Courier"},
         {"id": 2, "text": ferry, "source": "Courier"},
-        "Fishing boats saved forty passengers on Monday when the Skerry Island ferry sank. Divers reach Port Merrin today.",
+        "Fishing boats saved forty passengers on Monday when the Skerry Island ferry sank. Port Merrin is shut.",
     ]
     first, second = mdsum_spark.summarize_articles(articles, preset="fast")
     assert (first.rank, first.articles, second.articles) == (1, 3, 1)

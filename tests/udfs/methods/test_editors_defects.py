@@ -144,11 +144,3 @@ def test_the_sentence_model_finds_furniture_that_no_listed_wording_does(shared):
     found = [each for each in judged if each.flaw == "furniture"]
     assert 20 < len(found) < 0.02 * len(by_rules)
     assert sum("said" in each.tokens for each in found) < 0.1 * len(found)
-
-
-def test_the_default_preset_finds_a_repeat_in_other_words():
-    texts = (
-        "Greenpeace activists on Thursday scaled the Shard, the glass tower next to London Bridge station.",
-        "Six Greenpeace protesters have climbed to the summit of the Shard, the tallest building in western Europe.",
-    )
-    assert [len(mdsum_spark.summarize(texts, preset=preset).sentences) for preset in ("fast", "default")] == [2, 1]

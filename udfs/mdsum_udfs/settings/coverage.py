@@ -8,7 +8,4 @@ class CoverageOptions(Section):
     """The coverage method"""
 
     exchanges: int = option(200, "tries at a better summary after the greedy pass", minimum=0, fast=30)
-    sbert_repeats: bool = option(
-        True, "use the encoder to find picks that say the same in other words", fast=False, paper=False
-    )
     salience_model: str | None = option(None, "folder made by `mdsum train-salience`", is_path=True)

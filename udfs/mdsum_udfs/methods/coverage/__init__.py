@@ -3,7 +3,6 @@
 from mdsum_udfs.core.batching import Asking
 from mdsum_udfs.methods.coverage.concepts import emphasis_for, expected_counts, find_concepts, sentence_weights
 from mdsum_udfs.methods.coverage.cover import cover
-from mdsum_udfs.methods.coverage.paraphrases import needs_encoder as needs_encoder
 from mdsum_udfs.methods.selection import Budget, Selection
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.prepared import PreparedCluster
@@ -17,7 +16,7 @@ SHORTEST, LONGEST = 0.7, 1.35
 TRAINED_ROOM = 1.15
 
 
-def select(cluster: PreparedCluster, budget: Budget, settings: Settings) -> Asking[str, Selection] | Selection:
+def select(cluster: PreparedCluster, budget: Budget, settings: Settings) -> Selection:
     if not cluster.sentences:
         return Selection({})
     concepts = find_concepts(cluster.prose)

@@ -4,10 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mdsum_udfs.core.arrays import Floats, Integers, distinct
-from mdsum_udfs.core.batching import Asking
 from mdsum_udfs.methods.coverage.concepts import Concepts
 from mdsum_udfs.methods.coverage.introductions import introductions
-from mdsum_udfs.methods.coverage.paraphrases import Paraphrases, needs_encoder
 from mdsum_udfs.methods.coverage.questions import match_questions
 from mdsum_udfs.methods.coverage.search import DRAWS_AN_EXCHANGE, MOST_COMPARED, Problem, poisson_gains, search
 from mdsum_udfs.methods.selection import Budget, Selection, costs, take
@@ -29,7 +27,6 @@ KEY_STEMS = 30
 REPEAT_COSINE_ELSEWHERE = 0.55
 FEWEST_WORDS = 6
 QUERY_WEIGHT = 4.0
-_ROUNDS = 3
 _FLASH_STEMS = 2
 # An accused person's answer belongs to the story, whatever its words.
 _DENIALS = frozenset(("denied", "denies", "deny", "guilty", "innocent", "acquitted"))
@@ -44,7 +41,7 @@ def cover(
     pair_worth: float,
     budget: Budget,
     settings: Settings,
-) -> Asking[str, Selection]:
+) -> Selection:
     """Choose sentences, given how often a good summary is expected to use each concept."""
     count = len(cluster.sentences)
     cost, limit = costs(cluster, budget)
@@ -82,13 +79,6 @@ def cover(
     exchanges = 0 if budget.sentences else min(settings.exchanges, _SENTENCES_EXCHANGED // count)
     draws = np.random.default_rng(abs(settings.seed)).integers(1 << 30, size=(exchanges, DRAWS_AN_EXCHANGE))
     picks, gains = search(problem, limit, np.array(seeds, np.int64), draws)
-    if needs_encoder(settings) and cluster.language == "en":
-        paraphrases = Paraphrases(cluster, problem)
-        for _ in range(_ROUNDS):
-            if not (repeats := (yield from paraphrases.among(picks, gains, seeds))):
-                break
-            problem = paraphrases.without(repeats)
-            picks, gains = search(problem, limit, np.array(seeds, np.int64), draws)
     scores = dict(zip(picks, gains, strict=True))
     if not picks or (budget.sentences and len(picks) < limit):
         scores = {pick: scores.get(pick, 0.0) for pick in take(cluster, [*picks, *range(count)], budget)}
