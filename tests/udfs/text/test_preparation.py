@@ -211,3 +211,9 @@ def test_the_language_is_guessed(text, code):
 def test_words_keep_their_marks_and_unspaced_text_has_a_length():
     assert words("नाव डूबी, Café’s 港口") == ["नाव", "डूबी", "café", "s", "港", "口"]
     assert count_words("渡轮周一沉没。") == 4
+
+
+def test_a_menu_is_no_summary_but_a_table_of_results_is():
+    assert texts_of("News\nSports\nWorld\nOpinion\nGallery\nCars Bikes Trucks\nContact Us\n180 Years") == []
+    draws = [f"Pick {size}: {size}-1-9" for size in range(2, 9)]
+    assert texts_of("\n".join(draws)) == draws

@@ -24,6 +24,7 @@ MOST_SENTENCES = 200_000
 
 _TITLES = ("title", "heading")  # in the text, and in a field of its own
 _UNFIT_PROSE = frozenset({"leaning", "quotation", "run-on", "copy", "claim", "disputed", "stale", *_TITLES})
+_MENU_LINES = 5
 _NUMBER_MARKS = re.compile(r"[-−–.$£€]\d")
 
 # When nothing is fit to read, these flaws are forgiven, a group at a time. A notice or a prompt never is.
@@ -89,9 +90,17 @@ def _mark_repeats(by_document: list[list[Candidate]], sources: Sources) -> None:
 def _forgive(candidates: list[Candidate]) -> None:
     for flaws in _FORGIVEN:
         distinct = {tuple(candidate.tokens): candidate for candidate in reversed(candidates) if candidate.flaw in flaws}
-        for candidate in distinct.values():
+        # A few short lines are a flash or a table of results. Many are a menu.
+        is_menu = len(distinct) > _MENU_LINES
+        forgiven = [
+            each
+            for each in distinct.values()
+            if not is_menu or each.length >= _MENU_LINES or not "".join(each.tokens).isalpha()
+        ]
+        forgiven = forgiven if len(forgiven) * _MENU_LINES > len(distinct) else []
+        for candidate in forgiven:
             candidate.flaw = None
-        if distinct:
+        if forgiven:
             return
 
 

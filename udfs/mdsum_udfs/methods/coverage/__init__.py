@@ -1,6 +1,5 @@
 """Expected coverage: pick the sentences that are expected to share most words and word pairs with a good summary."""
 
-from mdsum_udfs.core.batching import Asking
 from mdsum_udfs.methods.coverage.concepts import emphasis_for, expected_counts, find_concepts, sentence_weights
 from mdsum_udfs.methods.coverage.cover import cover
 from mdsum_udfs.methods.selection import Budget, Selection

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mdsum_udfs.core.arrays import Floats, Integers, distinct
-from mdsum_udfs.methods.coverage.concepts import Concepts
+from mdsum_udfs.methods.coverage.concepts import FEW_DOCUMENTS, Concepts
 from mdsum_udfs.methods.coverage.introductions import introductions
 from mdsum_udfs.methods.coverage.questions import match_questions
 from mdsum_udfs.methods.coverage.search import DRAWS_AN_EXCHANGE, MOST_COMPARED, Problem, poisson_gains, search
@@ -22,6 +22,8 @@ TOKEN_PRICE = 0.35
 REPEAT_COSINE = 0.38
 # The opening is what other articles most often reword.
 REPEAT_COSINE_OF_OPENING = 0.32
+# Many articles tell one thing in many leads.
+REPEAT_COSINE_OF_MANY_LEADS = 0.22
 KEY_STEMS = 30
 # Those were set against a sentence encoder in English, so other languages ask for more.
 REPEAT_COSINE_ELSEWHERE = 0.55
@@ -112,6 +114,8 @@ def _repeat_cosines(cluster: PreparedCluster, opening: int) -> Floats:
         return np.full(len(cluster.sentences), REPEAT_COSINE_ELSEWHERE)
     cosines = np.full(len(cluster.sentences), REPEAT_COSINE)
     cosines[opening] = REPEAT_COSINE_OF_OPENING
+    if len(cluster.source.documents) > FEW_DOCUMENTS:
+        cosines[[not sentence.position for sentence in cluster.sentences]] = REPEAT_COSINE_OF_MANY_LEADS
     return cosines
 
 
