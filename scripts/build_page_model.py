@@ -11,7 +11,6 @@ from pathlib import Path
 import msgspec
 
 from mdsum_udfs.pages.model import MODEL_FILE
-from page_training.fitting import examples_in, fit
 
 SCRIPTS = Path(__file__).resolve().parent
 TARGET = SCRIPTS.parent / "udfs" / "mdsum_udfs" / "data" / MODEL_FILE
@@ -20,6 +19,7 @@ TARGET = SCRIPTS.parent / "udfs" / "mdsum_udfs" / "data" / MODEL_FILE
 def main() -> None:
     # The benchmark of quality trains in the same way, so the code stands beside it.
     sys.path.append(str(SCRIPTS / "bench"))
+    from page_training.fitting import examples_in, fit
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)

@@ -84,7 +84,9 @@ def run_datatrove(archives: Path, output: Path) -> int:
 
     texts, signatures, buckets, copies, kept = (str(output / name) for name in ("t", "s", "b", "c", "articles"))
     files = len(list(archives.iterdir()))
-    first = [WarcReader(str(archives)), Trafilatura(), ParquetWriter(texts), minhash.MinhashDedupSignature(signatures)]
+    # By default it drops a page that takes a second, which would spare it the slowest.
+    extractor = Trafilatura(timeout=60)
+    first = [WarcReader(str(archives)), extractor, ParquetWriter(texts), minhash.MinhashDedupSignature(signatures)]
     stages = [
         (first, files),
         ([minhash.MinhashDedupBuckets(signatures, buckets)], minhash.MinhashConfig().num_buckets),

@@ -19,6 +19,8 @@ from mdsum_udfs.pages.parsing import NoArticleError
 # Several times the longest live blog. It bounds the memory of the features.
 MAX_BLOCKS = 50_000
 MAX_TEXT_BYTES = 5_000_000
+_MAX_RAW_TEXT = 2 * MAX_TEXT_BYTES  # with its white space
+_TOO_LONG = f"the page's text is over the limit of {MAX_BLOCKS:,} lines or {MAX_TEXT_BYTES:,} bytes"
 _NOT_SHOWN = [
     "script", "style", "svg", "template", "iframe", "select", "textarea", "title", "xmp", "plaintext", "noembed",
     "noframes", "annotation",
@@ -47,6 +49,9 @@ def outline_of(tree: LexborHTMLParser) -> Outline:
     """This takes scripts and the like out of the tree."""
     # The reading of a Japanese word would run into the word, unless the page has brackets for it.
     tree.strip_tags(_NOT_SHOWN if tree.tags("rp") else [*_NOT_SHOWN, "rt"])
+    # Written out, an endless text could be several times as long.
+    if tree.body and len(tree.raw_html) > _MAX_RAW_TEXT and len(tree.body.text()) > _MAX_RAW_TEXT:
+        raise NoArticleError(_TOO_LONG)
     written = ((tree.body and tree.body.html) or "<body></body>").encode(errors="replace")
     page = np.frombuffer(written, np.uint8)
     tags = int(np.count_nonzero(page == ord("<")))
@@ -58,7 +63,7 @@ def outline_of(tree: LexborHTMLParser) -> Outline:
         page, markup.name_tables(), elements, blocks, names, text
     )
     if block_count > MAX_BLOCKS or text_bytes > MAX_TEXT_BYTES:
-        raise NoArticleError(f"the page's text is over the limit of {MAX_BLOCKS:,} lines or {MAX_TEXT_BYTES:,} bytes")
+        raise NoArticleError(_TOO_LONG)
     return Outline(
         elements[:element_count],
         blocks[:block_count],
