@@ -25,8 +25,9 @@ def main() -> None:
     arguments = parser.parse_args()
     pages = [page for page in load_pages(arguments.data) if not page.is_listing][:: arguments.every]
     extractors = {"mdsum": extract} | PEERS
+    # Each loads some things only when a page first needs them, and `outlets` has the most kinds of page.
     for run in extractors.values():
-        for page in pages[:10]:
+        for page in (page for page in pages if page.set == "outlets"):
             run(page.html, page.url)
     seconds = np.zeros((len(extractors), len(pages)))
     for first in range(0, len(pages), TURN):
