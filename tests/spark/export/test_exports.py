@@ -105,8 +105,7 @@ def test_multinews_reads_back_to_the_same_clusters(tmp_path):
         for row in RunFolder(STORED).rows("refined")
     ]
     folder = export(STORED, "multinews", tmp_path / "out")
-    assert [cluster[1:] for cluster in clusters_in(folder / "all.src")] == [cluster[1:] for cluster in stored]
-    assert (folder / "all.ids").read_text().splitlines() == [cluster[0] for cluster in stored]
+    assert clusters_in(folder) == stored
 
 
 def test_no_text_shifts_the_lines_or_the_articles_of_multinews(run, tmp_path):

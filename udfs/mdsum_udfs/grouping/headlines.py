@@ -14,7 +14,7 @@ from mdsum_udfs.vectors.tfidf import NO_TERM, content_terms
 # Spread over the story, this many articles show what it agrees on.
 _MOST_VOTERS = 60
 _OPENING_CHARACTERS = 300
-_SEARCHED_CHARACTERS = (500, 3000)
+_SEARCHED_CHARACTERS = (350, 3000)
 _LONGEST = 250
 # A title of few words agrees with anything. Counting this many more prefers one that says who did what.
 _ADDED_WORDS = 4

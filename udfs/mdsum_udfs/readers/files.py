@@ -10,6 +10,7 @@ from typing import Any
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.core.storage import Location, is_hidden
 from mdsum_udfs.readers.formats import SplitNames, format_of, is_dataset_note, references_of
+from mdsum_udfs.readers.multinews import ids_of
 from mdsum_udfs.readers.run_folders import RECORD_FILE, run_record, stories_in
 from mdsum_udfs.readers.source import Source
 
@@ -32,6 +33,7 @@ def find_sources(paths: Sequence[str], output: Location | None = None) -> list[S
     splits = SplitNames(source.name for source in sources.values())
     found = [replace(source, split=splits.of(source.name), partner=_partner(source)) for source in sources.values()]
     partners = {source.partner.uri for source in found if source.partner}
+    partners |= {ids_of(source.location).uri for source in found if source.format == "multinews"}
     return [source for source in found if source.location.uri not in partners]
 
 
