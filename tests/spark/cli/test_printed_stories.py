@@ -50,11 +50,11 @@ def test_each_sentence_has_the_number_of_its_source(capsys, tmp_path):
     assert "\x1b" not in text
 
 
-@pytest.mark.parametrize("piped", [ARTICLES.read_bytes(), b'{"text": "The Alder Bay Bridge closed on Monday."}'])
+@pytest.mark.parametrize("piped", [ARTICLES.read_bytes(), b'{"text": "Skerry lighthouse road closed on Monday."}'])
 def test_standard_input_needs_no_spark(piped):
     program = "import sys; from mdsum_spark.cli import main; main(sys.argv[1:]); assert 'pyspark' not in sys.modules"
     output = subprocess.check_output([sys.executable, "-c", program, "summarize", *FAST], input=piped)
-    assert b"Alder Bay Bridge" in output
+    assert b"Skerry lighthouse" in output
     assert b"title" not in output
 
 

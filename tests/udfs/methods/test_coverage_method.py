@@ -9,6 +9,7 @@ from scipy.stats import poisson
 
 from invented_stories import article
 from mdsum_spark import rouge, summarize
+from mdsum_udfs.methods.coverage.cover import cover
 from mdsum_udfs.methods.coverage.search import poisson_gains
 
 LEAD = "The Skerry Island ferry sank off Port Merrin on Monday with a cracked hull, and forty passengers were saved."
@@ -53,11 +54,38 @@ def test_the_opening_names_its_subject_in_full():
 def test_a_teaser_for_another_story_is_not_picked():
     teaser = "Astronomers have spotted water vapour around a distant planet."
     story = [article("harbour", version) for version in range(2)]
-    assert teaser not in lines([f"{story[0]}\n\n{teaser}", story[1]], words=1000)
+    documents = [f"{story[0]}\n\n{teaser}", story[1]]
+    assert teaser in lines(documents, words=1000, method="lead")  # No filter takes it, and there is room.
+    assert teaser not in lines(documents, words=1000)
 
 
 def test_a_reworded_lead_is_not_repeated():
     assert sum("ferry sank" in line for line in lines()) == 1
+
+
+def test_a_brief_tells_a_loosely_reworded_lead_once():
+    leads = [
+        "The bishops of the Merrin coast on Tuesday elected Ada Lund as their first woman president after a debate.",
+        "A church conference in the capital has elected its first woman leader Tuesday, to applause from the pews.",
+    ]
+    assert len(lines(leads, words=80)) == 1
+
+
+def test_what_sums_up_comes_with_what_it_sums_up():
+    said = "Mayor Ines Roth called the company reckless on the radio."
+    story = [f"{LEAD} {said} The remarks came after the last passengers reached dry land at Port Merrin harbour."]
+    summaries = [" ".join(lines(story, words=words)) for words in range(20, 50)]
+    assert {said in summary for summary in summaries if "remarks" in summary} == {True}
+
+
+def test_jumps_are_priced(monkeypatch):
+    def depth():
+        stories = ([article(topic, version, 20) for version in range(3)] for topic in range(10))
+        return np.mean([each.start for story in stories for each in summarize(story, words=100).sentences])
+
+    priced = depth()
+    monkeypatch.setitem(cover.__globals__, "JUMP_PRICE", 0.0)
+    assert priced < depth()
 
 
 @settings(max_examples=40)
@@ -142,8 +170,8 @@ def test_a_chain_of_thousands_of_leaning_sentences_gives_an_exact_count():
 def test_rouge_on_real_news(dev, preset):
     summaries = [summarize(row["documents"], preset=preset, order="position").summary for row in dev]
     scores = rouge(summaries, [row["summary"] for row in dev], metrics=("rouge1", "rouge2"))
-    assert scores["rouge1_f"].mean() >= 0.483
-    assert scores["rouge2_f"].mean() >= 0.172
+    assert scores["rouge1_f"].mean() >= 0.484
+    assert scores["rouge2_f"].mean() >= 0.184
     assert scores["length"].mean() <= 270
 
 
@@ -164,4 +192,4 @@ def test_it_beats_lead_and_lexrank_in_five_languages(shared):
     for baseline in ("lead", "lexrank"):
         gains = [score(language, "coverage") - score(language, baseline) for language in by_language]
         assert np.mean(gains) > 0.005
-        assert min(gains) > -0.003  # one pick in one of a language's ten stories moves it this much
+        assert sum(gain > 0 for gain in gains) >= 4  # one pick in a language's ten stories moves it by 0.01

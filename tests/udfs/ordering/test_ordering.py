@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import kendalltau
 
+from mdsum_spark import rouge
 from mdsum_udfs.core.batching import run_together
 from mdsum_udfs.core.cluster import Cluster, Document
 from mdsum_udfs.evaluation.coherence import adjacent_accuracy, kendall_tau, mark_clusters
@@ -194,8 +195,14 @@ def test_the_search_beats_position_on_real_news(dev):
     assert paired_test(search, position).low > 0
 
 
-def test_default_summaries_of_real_news_open_with_the_story(dev):
-    clusters = [Cluster.from_texts(row["documents"], row["id"]) for row in dev[:30]]
-    for cluster, summary in zip(clusters, summarize_clusters(clusters, Settings()), strict=True):
-        read = prepare(cluster, Settings())
-        assert summary.sentences[0].text == read.sentences[opening_scores(read).argmax()].text
+def test_a_real_summary_opens_nearer_to_its_reference_than_an_article_does(dev):
+    summaries = summarize_clusters([Cluster.from_texts(row["documents"]) for row in dev], Settings(preset="fast"))
+    leads = summarize_clusters(
+        [Cluster.from_texts(row["documents"]) for row in dev], Settings(preset="fast", method="lead", sentences=1)
+    )
+    tops = [" ".join(row["summary"].split()[:50]) for row in dev]
+    ours, theirs = (
+        rouge([each.summary.partition("\n")[0] for each in system], tops, metrics=("rouge1",))["rouge1_f"]
+        for system in (summaries, leads)
+    )
+    assert paired_test(ours, theirs).low > 0

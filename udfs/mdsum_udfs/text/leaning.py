@@ -36,7 +36,8 @@ _LEANING_PHRASE = re.compile(
     r"|not (?:just|only that|yet|so|really|quite|exactly)|there i?s also"
     r"|in (?:addition(?! to)|fact|other words|response(?! to)|turn|contrast(?! to)|that|this case|it)\b"
     r"|as a result(?! of)|for (?:example|instance|starters|that|this|his part|her part)"
-    r"|on the other hand|even so"
+    r"|on the other hand|even so|whether (?:that|this|they)|other\b(?! than)"
+    r"|(?:\w+ ){1,3}(?:minutes?|hours?|days?|weeks?|months?|years?) (?:later|earlier)|moments later"
     r"|(?:after|before|since|until|by|despite|because of|at|from) (?:that|then|this)\b"
     r"|at the (?:same )?time(?! of)"
     r"|the (?:latter|former (?:is|was)|other|rest|same)\b"
@@ -78,6 +79,10 @@ _SAYS = "said|says|state[ds]|add(?:ed|s)|reads?|note[ds]|wrote|told|warned|claim
 _CITED = re.compile(
     rf"\b[Tt]he (?:[a-z]+ )?([a-z]+) (?:also )?(?:{_SAYS})\b|\b(?:[Aa]ccording to|said) the ([a-z]+)[,.]"
 )
+# As in "While at the ministry, he": what stands before the pronoun has no subject.
+_FRONTED = re.compile(r"(?:[A-Z][a-z]+ed (?:by|as|in|for|with)|While (?:at|in|on)|At|In|On|During) [^,]+,[”\"]? s?he ")
+# Who "he" is, the reporter has told before the quotation.
+_QUOTED_PRONOUN = re.compile(r"\W+(?:He|She|They|His|Her|Their|These|Those)\b")
 _ANY_SAYS = re.compile(f" (?:{_SAYS}|to the)\\b")
 _NAME = re.compile(r"(?:\b(in|at|the|The|In|At|on|near) )?((?:[A-Z][a-z]+ )*)([A-Z][a-z]+)")
 
@@ -87,6 +92,8 @@ def leans(text: str, tokens: list[str], quoted: list[range], language: str, near
 
     `nearby` is the text around the sentence, or None where capitals do not mark names.
     """
+    if language == "en" and (_FRONTED.match(text) or (quoted and _QUOTED_PRONOUN.match(text))):
+        return True
     if quoted:
         text = _outside(text, quoted)
         tokens = _WORD.findall(text.lower())

@@ -21,8 +21,8 @@ _SUBORDINATORS = word_set("where who whose which that after before as when while
 _COMMAND = re.compile(
     r"\W*(?:please\b|don['’]t |(?:get|pick|want|see|visit|try|enter|use|call|send|keep|check|join|find|go|buy"
     r"|shop|read|watch|listen|follow|share|learn|meet|stay|come|help|support|view|explore|discover|grab|catch"
-    r"|browse|order|enjoy|tell|scroll|take|download|contact|let) (?:the|an?|our|your|us|more|all|up|out|to|back"
-    r"|it|these|this|how|what|why|on|push|free|some|full|tuned|here)\b)",
+    r"|browse|order|enjoy|tell|scroll|take|download|contact|let|upgrade|become) "
+    r"(?:the|an?|our|your|us|more|all|up|out|to|back|it|these|this|how|what|why|on|push|free|some|full|tuned|here)\b)",
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[^\W_]+|[,(]")

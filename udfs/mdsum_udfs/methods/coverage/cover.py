@@ -19,14 +19,19 @@ from mdsum_udfs.text.verbs import narrates
 from mdsum_udfs.text.voice import DOUBTED_TWICE, reporting_voice
 
 TOKEN_PRICE = 0.35
+# One in a hundred picks that follow their neighbour refers to something untold, and one in five after a long jump.
+JUMP_PRICE = 0.5
+# A writer seldom says a thing twice, but two writers do.
+OWN_REPEAT_COSINE = 0.5
 REPEAT_COSINE = 0.38
-# The opening is what other articles most often reword.
-REPEAT_COSINE_OF_OPENING = 0.32
-# Many articles tell one thing in many leads.
-REPEAT_COSINE_OF_MANY_LEADS = 0.22
-KEY_STEMS = 30
-# Those were set against a sentence encoder in English, so other languages ask for more.
+# Many articles tell each fact many times, and a brief draws on their leads alone.
+CROWDED_REPEAT_COSINE = 0.28
+BRIEF_SENTENCES = 4
+# Openings and leads are what other articles most often reword.
+LEAD_REPEAT_SHARE = 0.8
+# Those were set in English, so other languages ask for more.
 REPEAT_COSINE_ELSEWHERE = 0.55
+KEY_STEMS = 30
 FEWEST_WORDS = 6
 QUERY_WEIGHT = 4.0
 _FLASH_STEMS = 2
@@ -75,7 +80,10 @@ def cover(
         sizes=np.diff(cluster.offsets),
         costs=cost,
         price=TOKEN_PRICE,
-        repeat_cosine=_repeat_cosines(cluster, opening),
+        document=cluster.prose.document[:count],
+        jump_price=JUMP_PRICE,
+        repeat_cosine=_repeat_cosines(cluster, opening, is_brief=limit <= BRIEF_SENTENCES * cost.mean()),
+        own_repeat_cosine=OWN_REPEAT_COSINE if cluster.language == "en" else REPEAT_COSINE_ELSEWHERE,
     )
     # With a count of sentences as the limit, exchanges would only trade short sentences for long ones.
     exchanges = 0 if budget.sentences else min(settings.exchanges, _SENTENCES_EXCHANGED // count)
@@ -109,14 +117,13 @@ def _needs(cluster: PreparedCluster, opening: int, seeds: list[int]) -> Integers
     return needs
 
 
-def _repeat_cosines(cluster: PreparedCluster, opening: int) -> Floats:
+def _repeat_cosines(cluster: PreparedCluster, opening: int, is_brief: bool) -> Floats:
     if cluster.language != "en":
         return np.full(len(cluster.sentences), REPEAT_COSINE_ELSEWHERE)
-    cosines = np.full(len(cluster.sentences), REPEAT_COSINE)
-    cosines[opening] = REPEAT_COSINE_OF_OPENING
-    if len(cluster.source.documents) > FEW_DOCUMENTS:
-        cosines[[not sentence.position for sentence in cluster.sentences]] = REPEAT_COSINE_OF_MANY_LEADS
-    return cosines
+    is_crowded = is_brief or len(cluster.source.documents) > FEW_DOCUMENTS
+    is_lead = cluster.prose.position[: len(cluster.sentences)] == 0
+    is_lead[opening] = True
+    return (CROWDED_REPEAT_COSINE if is_crowded else REPEAT_COSINE) * np.where(is_lead, LEAD_REPEAT_SHARE, 1)
 
 
 def _is_on_story(cluster: PreparedCluster, concepts: Concepts, expected: Floats, opening: int) -> NDArray[np.bool_]:

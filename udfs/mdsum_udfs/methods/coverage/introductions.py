@@ -10,11 +10,14 @@ from mdsum_udfs.text.words import words
 _CAPITALIZED = re.compile(r"[A-Z][\w-]*+(?:\.? [A-Z][\w-]*+)*+")
 _NO_FIRST_NAME = word_set("Mr Ms Mrs Dr A An But And The When While In On At As If After Before For")
 _VERBS = ("said", "says", "told", "tells", "added", "wrote", "explained", "notes")
+_SPEAKS_AFTER = (*_VERBS, "According to", "according to")
 _SUBJECT = re.compile(
     r"(?:(?:\w+ ){0,3}(?:said|say|says),? (?:that )?)?[Tt]he "
     r"(?:(?P<person>man|woman|boy|girl|teen|official|source|spokesman|spokeswoman|person|pair|couple)|(?P<thing>[a-z]+))"
-    r"(?:['’]s|,| (?:was|is|has|had|will|would|did|also|then|\w+ed|said|told|were|are|came|took|went))\b"
+    r"(?:['’]s|,| (?:was|is|has|had|will|would|did|also|then|\w+ed|said|told|were|are|came|comes|follows|took|went))\b"
 )
+# "The remarks came after..." sums up whatever stood before it.
+_SUMS_UP = re.compile(r" (?:came|comes?|follow(?:ed|s)?) ")
 _REACH = 8
 _NEAR_THE_START = 12
 _ARTICLE_TOP = 5000
@@ -46,6 +49,8 @@ def _of_nouns(cluster: PreparedCluster, opening: int) -> dict[int, int]:
                 ),
                 None,
             )
+        if source is None and _SUMS_UP.match(sentence.text, subject.end("thing")):
+            source = index - 1
         if source is not None:
             found[index] = source
     return found
@@ -71,5 +76,5 @@ def _of_surnames(cluster: PreparedCluster, opening: int) -> dict[int, int]:
 
 
 def _speaks_or_acts(text: str, name: re.Match[str]) -> bool:
-    speaks = text.startswith(_VERBS, name.end() + 1) or text.endswith(_VERBS, 0, max(name.start() - 1, 0))
+    speaks = text.startswith(_VERBS, name.end() + 1) or text.endswith(_SPEAKS_AFTER, 0, max(name.start() - 1, 0))
     return speaks or name.start() <= _NEAR_THE_START

@@ -12,6 +12,7 @@ LONGEST_CHAIN = 3
 # A sentence also repeats a much longer one that holds this share of its content stems. A bare name is no repeat.
 _CONTAINED = 0.6
 _FEWEST_STEMS = 6
+_LONGEST_JUMP = 20
 # Exchanges and repeat checks are quadratic in a summary's sentences, so they stop at these many.
 MOST_EXCHANGED = 40
 MOST_COMPARED = 200
@@ -30,7 +31,11 @@ class Problem(NamedTuple):
     sizes: NDArray[np.int64]  # tokens
     costs: NDArray[np.int64]  # what each sentence takes from the limit
     price: float  # of a token: an exchange must gain more than the length that it adds is worth
-    repeat_cosine: NDArray[np.float64]  # two sentences say the same when their content stems reach the mean of theirs
+    document: NDArray[np.int64]
+    jump_price: float  # of the log of how many of its article's sentences a pick skips
+    # Sentences of two articles say the same when their content stems reach the mean of their cosines.
+    repeat_cosine: NDArray[np.float64]
+    own_repeat_cosine: float  # for two sentences of one article
 
 
 class _Summary(NamedTuple):
@@ -104,8 +109,21 @@ def _exchange(
 def _value(problem: Problem, summary: _Summary) -> float:
     value = sum(_restart(problem, summary, summary.picks.copy()))
     for pick in summary.picks:
-        value -= problem.price * problem.sizes[pick]
+        value -= problem.price * problem.sizes[pick] + _jump(problem, summary, pick)
     return value
+
+
+@njit(cache=True)
+def _jump(problem: Problem, summary: _Summary, sentence: int) -> float:
+    """The price of what is skipped above a sentence, which its writer took the reader to know."""
+    above = sentence - 1
+    while (
+        above >= max(sentence - _LONGEST_JUMP, 0)
+        and problem.document[above] == problem.document[sentence]
+        and not summary.is_picked[above]
+    ):
+        above -= 1
+    return problem.jump_price * np.log(sentence - above)
 
 
 @njit(cache=True)
@@ -172,13 +190,13 @@ def _chain(problem: Problem, summary: _Summary, sentence: int, room: int, chain:
 
 
 @njit(cache=True)
-def _density(problem: Problem, next_gain: NDArray[np.int64], chain: NDArray[np.int64]) -> float:
-    gain, size = 0.0, 0
+def _density(problem: Problem, summary: _Summary, chain: NDArray[np.int64]) -> float:
+    gain, size = -_jump(problem, summary, chain[-1]), 0
     for sentence in chain:
-        gain += _use(problem, next_gain, sentence)
+        gain += _use(problem, summary.next_gain, sentence)
         size += problem.sizes[sentence]
     for sentence in chain:
-        _release(problem, next_gain, sentence)
+        _release(problem, summary.next_gain, sentence)
     return gain / size**LENGTH_EXPONENT
 
 
@@ -194,7 +212,7 @@ def _fill(problem: Problem, summary: _Summary, limit: int, banned: int) -> None:
         chain = space[: _chain(problem, summary, sentence, room, space)]
         if not len(chain) or banned in chain:
             continue
-        density = _density(problem, summary.next_gain, chain)
+        density = _density(problem, summary, chain)
         if queue and density < -queue[0][0]:
             heapq.heappush(queue, (-density, sentence))
         elif not _repeats(problem, summary, chain):
@@ -202,7 +220,7 @@ def _fill(problem: Problem, summary: _Summary, limit: int, banned: int) -> None:
                 _add(problem, summary, link)
                 room -= problem.costs[link]
             follower = sentence + 1
-            if follower < len(problem.needs) and problem.needs[follower] == sentence and problem.appeal[follower]:
+            if follower < len(problem.needs) and problem.appeal[follower]:
                 heapq.heappush(queue, (-np.inf, follower))  # It has just become cheaper.
 
 
@@ -227,4 +245,6 @@ def _say_the_same(problem: Problem, first: int, second: int) -> bool:
     one = max(offsets[first + 1] - offsets[first], _FEWEST_STEMS)
     other = max(offsets[second + 1] - offsets[second], _FEWEST_STEMS)
     cosine = (problem.repeat_cosine[first] + problem.repeat_cosine[second]) / 2
+    if problem.document[first] == problem.document[second]:
+        cosine = problem.own_repeat_cosine
     return shared >= min(_CONTAINED * min(one, other), cosine * np.sqrt(one * other))
