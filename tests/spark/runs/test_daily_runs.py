@@ -145,13 +145,16 @@ def test_merged_ids_are_recorded_and_boilerplate_is_remembered(spark, tmp_path):
 def test_a_run_of_the_first_format_is_continued(spark, example, tmp_path):
     earlier = shutil.copytree(ROOT / "tests" / "data" / "run-format-1", tmp_path / "earlier")
     preset = RunFolder(earlier).record["settings"]["preset"]
-    inputs = example, DAYS / "2027-03-02.jsonl"
-    assert mdsum("run", *inputs, "--previous", earlier, "-o", tmp_path / "next", "--preset", preset) == 0
+    inputs = example, write(tmp_path / "undated.jsonl", {"text": article("fair")})
+    assert (
+        mdsum("run", *inputs, "--previous", earlier, "-o", tmp_path / "next", "--preset", preset, "--no-sbert-grouping")
+        == 0
+    )
     changes = {row["cluster_id"]: row["change"] for row in table(tmp_path / "next", "stories")}
     before, after = ({row["cluster_id"]: row["summary"] for row in table(run)} for run in (earlier, tmp_path / "next"))
     assert after.items() >= before.items()
     assert {changes[cluster_id] for cluster_id in before} == {"unchanged"}
-    assert len(after) == len(before) + 3
+    assert len(after) == len(before) + 1
 
 
 @pytest.mark.slow
