@@ -41,6 +41,7 @@ def read(
 
 def group(articles: DataFrame, settings: Settings | None = None, **options: Any) -> DataFrame:
     """Loose articles in, one row a story out."""
+    _refuse_rules(options)
     settings = Settings.of(settings, **options)
     if settings.keep_languages or not _has_shape(articles, ARTICLES):
         corpus = _read_frame(articles, settings)
@@ -58,9 +59,16 @@ def refine(clusters: DataFrame, settings: Settings | None = None, **options: Any
 
 def summarize_clusters(clusters: DataFrame, settings: Settings | None = None, **options: Any) -> DataFrame:
     """Clusters in, one row a summary out."""
+    _refuse_rules(options)
     settings = Settings.of(settings, **options)
     check_query(settings)
     return summarize_stage.summarize(_as_clusters(clusters, settings), settings)
+
+
+def _refuse_rules(options: dict[str, Any]) -> None:
+    """One `Settings` may serve every function, but a keyword was meant for this one."""
+    if options.get("rule"):
+        raise UsageError("rules are a part of refinement: give them to mdsum_spark.refine")
 
 
 def _as_clusters(frame: DataFrame, settings: Settings) -> DataFrame:

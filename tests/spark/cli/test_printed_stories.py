@@ -67,6 +67,9 @@ def test_a_large_input_is_sent_to_a_job(capsys, monkeypatch):
 def test_a_rule_is_never_ignored(capsys, tmp_path):
     assert mdsum("summarize", ARTICLES, "-o", tmp_path, "--rule", "os.path:basename") == 2
     assert "mdsum run" in capsys.readouterr().err
+    for function in (mdsum_spark.group, mdsum_spark.summarize_clusters):
+        with pytest.raises(mdsum_spark.UsageError, match="refine"):
+            function(None, rule=len)
 
 
 def test_loose_articles_in_and_stories_out():
