@@ -38,8 +38,8 @@ def main(arguments: Namespace, settings: Settings) -> int:
         return print_stories(arguments.inputs, arguments.format, settings)
     if not arguments.inputs:
         raise UsageError("with -o, give the input as files: Spark cannot read standard input")
-    # One --config file may serve every command, so only a flag shows that a list was meant for this one.
-    if settings.rule or any(vars(arguments).get(name) for name in ("boilerplate", "scraping_errors")):
+    # One --config file may serve every command, so a list in it need not be meant for this one.
+    if settings.rule or ((settings.boilerplate or settings.scraping_errors) and not arguments.config):
         raise UsageError("with -o, summarize does no refinement: use `mdsum run` for rules and lists")
     from mdsum_spark.cli.job import open_job, summary_status
     from mdsum_spark.runs.steps import evaluate, group, read, summarize

@@ -221,5 +221,6 @@ def test_words_keep_their_marks_and_unspaced_text_has_a_length():
 
 def test_a_menu_is_no_summary_but_a_table_of_results_is():
     assert texts_of("News\nSports\nWorld\nOpinion\nGallery\nCars Bikes Trucks\nContact Us\n180 Years") == []
+    assert texts_of("\n".join(f"Island ferry number {n} is to be sold to a..." for n in range(6))) == []
     draws = [f"Pick {size}: {size}-1-9" for size in range(2, 9)]
     assert texts_of("\n".join(draws)) == draws

@@ -25,6 +25,7 @@ MOST_SENTENCES = 200_000
 _TITLES = ("title", "heading")  # in the text, and in a field of its own
 _UNFIT_PROSE = frozenset({"leaning", "quotation", "run-on", "copy", "claim", "disputed", "stale", *_TITLES})
 _MENU_LINES = 5
+_TEASER_WORDS = 15
 _NUMBER_MARKS = re.compile(r"[-−–.$£€]\d")
 
 # When nothing is fit to read, these flaws are forgiven, a group at a time. A notice or a prompt never is.
@@ -90,18 +91,21 @@ def _mark_repeats(by_document: list[list[Candidate]], sources: Sources) -> None:
 def _forgive(candidates: list[Candidate]) -> None:
     for flaws in _FORGIVEN:
         distinct = {tuple(candidate.tokens): candidate for candidate in reversed(candidates) if candidate.flaw in flaws}
-        # A few short lines are a flash or a table of results. Many are a menu.
-        is_menu = len(distinct) > _MENU_LINES
-        forgiven = [
-            each
-            for each in distinct.values()
-            if not is_menu or each.length >= _MENU_LINES or not "".join(each.tokens).isalpha()
-        ]
-        forgiven = forgiven if len(forgiven) * _MENU_LINES > len(distinct) else []
+        forgiven = list(distinct.values())
+        # A few short lines are a flash or a table of results. Many are a menu, or teasers that were cut off.
+        if len(distinct) > _MENU_LINES:
+            forgiven = [each for each in forgiven if not _is_menu_line(each)]
+            if 2 * len(forgiven) < len(distinct):
+                return
         for candidate in forgiven:
             candidate.flaw = None
         if forgiven:
             return
+
+
+def _is_menu_line(candidate: Candidate) -> bool:
+    is_label = candidate.length < _MENU_LINES and "".join(candidate.tokens).isalpha()
+    return is_label or (candidate.length < _TEASER_WORDS and candidate.text.endswith(("...", "…")))
 
 
 def _assemble(

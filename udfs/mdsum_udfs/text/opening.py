@@ -52,7 +52,7 @@ def opening_scores(cluster: PreparedCluster) -> NDArray[np.float64]:
         (1 - 0.8 * quoted) * reporting_voice(cluster) ** 2 * [sentence.needs is None for sentence in cluster.sentences]
     )
     scores *= _of_first_day(cluster)[prose.document[:count]]
-    for index in np.flatnonzero(scores >= _WORTH_READING * scores.max()):
+    for index in np.flatnonzero(scores >= _WORTH_READING * scores.max()).tolist():
         sentence = cluster.sentences[index]
         if _MID_STORY.search(sentence.text) or _has_bare_surname(cluster, sentence):
             scores[index] *= _MID_STORY_DOUBT
@@ -68,7 +68,7 @@ def _of_first_day(cluster: PreparedCluster) -> NDArray[np.float64]:
     return np.array([_LATER_DAY_DOUBT if day and day != first else 1.0 for day in days])
 
 
-def _directness(cluster: PreparedCluster, index: int, of_stem: NDArray[np.float64]) -> float:
+def _directness(cluster: PreparedCluster, index: int, of_stem: NDArray[np.number]) -> float:
     """Highest where the main clause says who did what, and the story is not tucked in behind a "since" or "after"."""
     text, tokens = cluster.sentences[index].text, slice(*cluster.offsets[index : index + 2])
     weights = of_stem[cluster.prose.stem[tokens]] ** 2 * cluster.prose.is_content[tokens]
