@@ -1,101 +1,58 @@
-"""A run's stories in a temporary SQLite file, so that one opens at once and memory stays flat on any run."""
+"""Reads a run's index. Each part of a story is an entry, and the entries are numbered in the order of rank."""
 
+import json
 import sqlite3
 import threading
-import unicodedata
-from collections import defaultdict
-from collections.abc import Iterator
-from typing import Any
+from pathlib import Path
 
 import msgspec
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
 
-from mdsum_spark.runs.folder import RunFolder
-from mdsum_udfs.core.errors import UsageError
+from mdsum_spark.explorer.matching import Search
+from mdsum_spark.explorer.parts import Part
 
-PAGE_SIZE = 50
+DATABASE_FILE, CATALOGUE_FILE = "parts.sqlite", "catalogue.arrow"
 
-_OPENING_CHARACTERS = 200
-_MOST_SEARCH_WORDS = 20
-
-_TABLES = """
-    CREATE TABLE parts (id TEXT, kind TEXT, row BLOB);
-    CREATE TEMP TABLE facts (id TEXT, title TEXT, lead TEXT, opening TEXT, kept INT, removed INT, words TEXT);
-"""
-_GATHER = """
-    CREATE INDEX parts_by_id ON parts (id);
-    CREATE TABLE stories AS
-        SELECT id, coalesce(max(title), max(lead), max(opening), id) AS headline, sum(kept) AS kept,
-            sum(removed) AS removed, group_concat(words, ' ') AS words
-        FROM facts GROUP BY id ORDER BY id;
-    CREATE INDEX stories_by_id ON stories (id);
-    DROP TABLE facts;
-"""
+# A word counts most in a title, and least in what was removed.
+_SCORE = "-bm25(words, 4, 1, 0.3)"
 
 
-class StoryIndex:
-    def __init__(self, run: RunFolder) -> None:
-        tables = {"story": run.stories, "summary": "summaries", "removed": "removed", "cut": "cuts"}
-        present = {kind: table for kind, table in tables.items() if table and run.has(table)}
-        if not present:
-            raise UsageError(f"{run.folder} has no stories to explore: it was made by mdsum {run.record['job']}")
+def select_parts(database: sqlite3.Connection, cluster_id: str, first: int = 0, count: int = -1) -> list[Part]:
+    statement = "SELECT kind, row FROM parts WHERE id = ? ORDER BY rowid LIMIT ? OFFSET ?"
+    return [(kind, msgspec.json.decode(row)) for kind, row in database.execute(statement, (cluster_id, count, first))]
+
+
+class Index:
+    def __init__(self, folder: Path) -> None:
+        self.catalogue = pa.ipc.open_file(pa.memory_map(str(folder / CATALOGUE_FILE))).read_all()
         self._lock = threading.Lock()
-        # With no name, SQLite makes a private file and deletes it however the process ends.
-        self._database = sqlite3.connect("", check_same_thread=False)
-        self._database.row_factory = sqlite3.Row
-        self._database.executescript(_TABLES)
-        for kind, table in present.items():
-            for batch in run.batches(table):
-                rows = batch.to_pylist()
-                parts = ((row["cluster_id"], kind, msgspec.json.encode(row)) for row in rows)
-                self._database.executemany("INSERT INTO parts VALUES (?, ?, ?)", parts)
-                self._database.executemany("INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?, ?)", _facts(kind, rows))
-        self._database.executescript(_GATHER)
-
-    def search(self, text: str, page: int) -> dict[str, Any]:
-        """A page of the stories whose id, titles, openings and summary hold every word of `text`."""
-        wanted = _folded(text).split()[:_MOST_SEARCH_WORDS]
-        condition = " AND ".join(["instr(words, ?)"] * len(wanted)) or "true"
-        rows = self._select(
-            f"""SELECT id, headline, kept, removed, total FROM stories JOIN (
-                SELECT rowid AS number, count(*) OVER () AS total FROM stories WHERE {condition}
-                ORDER BY number LIMIT ? OFFSET ?
-            ) ON stories.rowid = number ORDER BY number""",
-            *wanted,
-            PAGE_SIZE,
-            page * PAGE_SIZE,
+        self._database = sqlite3.connect(
+            f"{(folder / DATABASE_FILE).absolute().as_uri()}?immutable=1", uri=True, check_same_thread=False
         )
-        stories = [{name: row[name] for name in ("id", "headline", "kept", "removed")} for row in rows]
-        return {"total": rows[0]["total"] if rows else 0, "first": page * PAGE_SIZE, "stories": stories}
+        self.matches(Search("a"), 1)  # so that a damaged file fails now
 
-    def headline(self, cluster_id: str) -> str:
-        for row in self._select("SELECT headline FROM stories WHERE id = ?", cluster_id):
-            return row["headline"]
-        raise UsageError(f"this run has no story {cluster_id!r}")
-
-    def rows(self, cluster_id: str) -> dict[str, list[dict[str, Any]]]:
-        """A story's rows of each kind: `story`, `summary`, `removed` and `cut`."""
-        found = defaultdict(list)
-        for kind, row in self._select("SELECT kind, row FROM parts WHERE id = ?", cluster_id):
-            found[kind].append(msgspec.json.decode(row))
-        return found
-
-    def _select(self, statement: str, *values: str | int) -> list[sqlite3.Row]:
+    def close(self) -> None:
         with self._lock:
-            return self._database.execute(statement, values).fetchall()
+            self._database.close()
 
+    def parts(self, cluster_id: str, first: int = 0, count: int = -1) -> list[Part]:
+        with self._lock:
+            return select_parts(self._database, cluster_id, first, count)
 
-def _facts(kind: str, rows: list[dict[str, Any]]) -> Iterator[tuple[Any, ...]]:
-    """What each row adds to its story's entry in the list."""
-    for row in rows:
-        documents = row["documents"] if kind == "story" else []
-        summary = row["summary"] if kind == "summary" else None
-        titles = [document["title"] for document in documents if document["title"]]
-        openings = [document["text"][:_OPENING_CHARACTERS] for document in documents]
-        lead = summary.partition("\n")[0][:_OPENING_CHARACTERS] if summary else None
-        words = _folded(" ".join([row["cluster_id"], summary or "", *titles, *openings]))
-        title, opening = next(iter(titles), None), next(filter(str.strip, openings), None)
-        yield row["cluster_id"], title, lead, opening, len(documents), kind == "removed", words
+    def matches(self, search: Search, most: int = -1) -> NDArray[np.int64]:
+        """The entries that hold every term, in order. One string carries them ten times as fast as rows would."""
+        statement = "SELECT group_concat(rowid) FROM (SELECT rowid FROM words WHERE words MATCH ? LIMIT ?)"
+        with self._lock:
+            (joined,) = self._database.execute(statement, (search.expression, most)).fetchone()
+        return np.sort(np.fromstring(joined or "", np.int64, sep=","))
 
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
+    def scores(self, search: Search, entries: NDArray[np.int64]) -> list[float]:
+        """For some of the search's matches."""
+        # The plus keeps SQLite from running the search again for each entry.
+        statement = f"""SELECT {_SCORE} FROM words WHERE words MATCH ? AND rowid BETWEEN ? AND ?
+            AND +rowid IN (SELECT value FROM json_each(?)) ORDER BY rowid"""
+        values = search.expression, int(entries[0]), int(entries[-1]), json.dumps(entries.tolist())
+        with self._lock:
+            return [score for (score,) in self._database.execute(statement, values)]

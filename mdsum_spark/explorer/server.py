@@ -1,31 +1,34 @@
 """The explorer's HTTP server. It listens on loopback, and answers only pages that it served itself."""
 
 import contextlib
+import errno
 from collections.abc import Callable
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib.resources import files
-from typing import Annotated, Any, NamedTuple
+from pathlib import PurePath
+from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
 import msgspec
 
+from mdsum_spark.explorer.catalogue import Choice
 from mdsum_spark.explorer.explorer import Explorer, SummaryRequest
 from mdsum_spark.report import read_asset, render_report
 from mdsum_udfs.core.errors import UsageError
 
+DEFAULT_PORT = 8642
+
+_PORTS_TRIED = 100
 _LOOPBACK_NAMES = ("127.0.0.1", "localhost")
 _MOST_REQUEST_BYTES = 64 << 10
-_STATIC = {
-    "index.html": "text/html",
-    "explorer.css": "text/css",
-    "explorer.js": "text/javascript",
-    "view.js": "text/javascript",
-}
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+_STATIC = {file.name: file for file in (files("mdsum_spark.explorer") / "static").iterdir()}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
@@ -40,16 +43,21 @@ class _Reply(NamedTuple):
 class _Lookup(msgspec.Struct):
     id: str = ""
     search: str = ""
-    page: Annotated[int, msgspec.Meta(ge=0, le=1 << 31)] = 0
+    position: int = 0
 
 
 class ExplorerServer(ThreadingHTTPServer):
-    def __init__(self, explorer: Explorer, port: int = 0) -> None:
+    def __init__(self, explorer: Explorer, port: int | None = None) -> None:
+        """With no `port`, it takes the first free one from the default on."""
         self.explorer = explorer
-        try:
-            super().__init__((_LOOPBACK_NAMES[0], port), _Handler)
-        except (OSError, OverflowError) as error:
-            raise UsageError(f"cannot listen on port {port}: {error}") from None
+        *others, last = range(DEFAULT_PORT, DEFAULT_PORT + _PORTS_TRIED) if port is None else [port]
+        for each in (*others, last):
+            try:
+                super().__init__((_LOOPBACK_NAMES[0], each), _Handler)
+                return
+            except (OSError, OverflowError) as error:
+                if each == last or getattr(error, "errno", None) != errno.EADDRINUSE:
+                    raise UsageError(f"cannot listen on port {each}: {error}") from None
 
     @property
     def url(self) -> str:
@@ -72,20 +80,25 @@ class _Handler(BaseHTTPRequestHandler):
     def _get(self) -> _Reply:
         explorer, url = self.server.explorer, urlsplit(self.path)
         name = url.path.removeprefix("/") or "index.html"
-        lookup = msgspec.convert(dict(parse_qsl(url.query)), _Lookup, strict=False)
+        query = dict(parse_qsl(url.query))
+        lookup = msgspec.convert(query, _Lookup, strict=False)
         match name:
             case "api/run":
                 return _json(explorer.overview())
             case "api/stories":
-                return _json(explorer.index.search(lookup.search, lookup.page))
+                return _json(explorer.stories(msgspec.convert(query, Choice, strict=False)))
             case "api/story":
-                return _json(explorer.story(lookup.id))
+                return _json(explorer.story(lookup.id, lookup.search))
+            case "api/remarks":
+                return _json(explorer.remarks(lookup.id))
+            case "api/copy":
+                return _json(explorer.copy_of(lookup.id, lookup.position))
             case "report.html":
                 return _Reply(render_report(explorer.run).encode(), "text/html")
             case "theme.css":
                 return _Reply(read_asset(name).encode(), "text/css")
             case _ if name in _STATIC:
-                return _Reply((files("mdsum_spark.explorer") / "static" / name).read_bytes(), _STATIC[name])
+                return _Reply(_STATIC[name].read_bytes(), _TYPES[PurePath(name).suffix])
         return _error(HTTPStatus.NOT_FOUND, "no such page")
 
     def _post(self) -> _Reply:

@@ -42,9 +42,12 @@ class Score(NamedTuple):
 def flow(counts: Mapping[str, Any]) -> list[Step]:
     steps = []
     if "documents" in counts:
-        steps.append(Step("Read", "items", counts["documents"], "articles", {"rejected": counts.get("rejected", 0)}))
+        # In a continued run, `documents` counts the earlier articles too.
+        read = counts["new_articles"] + counts["seen_before"] if "new_articles" in counts else counts["documents"]
+        steps.append(Step("Read", "items", read, "articles", {"rejected": counts.get("rejected", 0)}))
     if counts.get("loose_articles") and counts.get("clusters"):
-        steps.append(Step("Group", "loose articles", counts["loose_articles"], "put into stories", {}))
+        stories = counted(counts["clusters"], "story", "stories")
+        steps.append(Step("Group", "articles", counts["documents"], f"in {stories}", {}))
     if "kept" in counts:
         steps.append(Step("Refine", "articles", counts["kept"], "kept", {"removed": sum(counts["removed"].values())}))
     if "summaries" in counts:
@@ -81,11 +84,11 @@ def _score(measure: str, system: str, metrics: Mapping[str, Any], comparison: Ma
     low, high = metrics["intervals"][measure]
     stem = measure.removesuffix("_f")
     return Score(
-        _SCORE_NAMES.get(measure, stem.replace("rouge", "ROUGE-")),
+        score_name(measure),
         system,
         *(means[measure], 100 * low, 100 * high),
         *(means.get(f"{stem}_p"), means.get(f"{stem}_r")),
-        f"{100 * comparison['difference']:+.2f}, p = {comparison['p_value']:.3f}" if comparison else "",
+        f"{100 * comparison['difference']:+.2f}, {p_value(comparison['p_value'])}" if comparison else "",
     )
 
 
@@ -106,10 +109,16 @@ def commonest(counts: Mapping[str, int]) -> dict[str, int]:
     return dict(ranked[:_MOST_KINDS]) | ({f"{len(rest):,} others": sum(count for _, count in rest)} if rest else {})
 
 
-def compact(count: int) -> str:
-    if count < 1000:
-        return str(count)
-    return f"{count / 1000:.1f}k" if count < 9950 else f"{count / 1000:.0f}k"
+def score_name(measure: str) -> str:
+    return _SCORE_NAMES.get(measure, measure.removesuffix("_f").replace("rouge", "ROUGE-"))
+
+
+def p_value(value: float) -> str:
+    return "p < 0.001" if value < 0.001 else f"p = {value:.3f}"
+
+
+def counted(count: int, noun: str, nouns: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
 
 
 def duration(seconds: float) -> str:

@@ -1,4 +1,4 @@
-"""What the report draws from a run's tables. It reads a bounded number of rows, whatever the size of the run."""
+"""What the report shows of refinement. Its examples come from a bounded number of rows, whatever the run's size."""
 
 import itertools
 import re
@@ -26,6 +26,7 @@ class RemovedText:
     doc_id: str
     reason: str
     note: str | None
+    source: str | None
     times: int = 0
 
 
@@ -48,6 +49,13 @@ class Sizes(NamedTuple):
     is_partial: bool
 
 
+class Cuts(NamedTuple):
+    passages: int
+    characters: int
+    articles: int
+    commonest: list[tuple[str, int]]
+
+
 def read_removals(run: RunFolder) -> Removals:
     removals = Removals()
     texts: dict[int, RemovedText] = {}
@@ -56,7 +64,9 @@ def read_removals(run: RunFolder) -> Removals:
         text = " ".join(row["text"].split())
         key = hash((text.lower(), row["reason"]))
         if key not in texts:
-            texts[key] = RemovedText(_excerpt(text), row["cluster_id"], row["doc_id"], row["reason"], row.get("note"))
+            texts[key] = RemovedText(
+                excerpt(text), row["cluster_id"], row["doc_id"], row["reason"], row.get("note"), row.get("source")
+            )
         texts[key].times += 1
     ranked = sorted(texts.values(), key=lambda text: (-text.times, text.cluster_id, text.doc_id))
     for removed in ranked:
@@ -96,18 +106,29 @@ def read_sizes(run: RunFolder, removals: Removals) -> Sizes | None:
 
 def read_repeated(run: RunFolder) -> list[dict[str, Any]]:
     rows = sorted(_first_rows(run, "repeated", MOST_ROWS), key=lambda row: (-row["copies"], row["best_copy"]))
-    return [row | {"text": _excerpt(row["text"])} for row in rows[:_REPEATED_TEXTS]]
+    return [row | {"text": excerpt(row["text"])} for row in rows[:_REPEATED_TEXTS]]
 
 
-def read_rejected(run: RunFolder) -> list[dict[str, Any]]:
-    return [row | {"raw": _excerpt(row["raw"] or "")} for row in _first_rows(run, "rejected", 2 * _EXAMPLES)]
+def read_cuts(run: RunFolder) -> Cuts | None:
+    """The totals count every cut. An article's cuts stand together in the table."""
+    passages = characters = articles = 0
+    texts: Counter[str] = Counter()
+    last = None
+    for batch in run.batches("cuts", ["cluster_id", "position", "text"]) if run.has("cuts") else ():
+        for article in zip(batch["cluster_id"].to_pylist(), batch["position"].to_pylist(), strict=True):
+            articles, last = articles + (article != last), article
+        sampled = batch["text"][: max(MOST_ROWS - passages, 0)].to_pylist()
+        texts.update(excerpt(" ".join(text.split())) for text in sampled)
+        passages += len(batch)
+        characters += pc.sum(pc.utf8_length(batch["text"])).as_py() or 0
+    return Cuts(passages, characters, articles, texts.most_common(_REPEATED_TEXTS)) if passages else None
 
 
 def _first_rows(run: RunFolder, table: str, count: int) -> Iterator[dict[str, Any]]:
     return itertools.islice(run.rows(table) if run.has(table) else (), count)
 
 
-def _excerpt(text: str) -> str:
+def excerpt(text: str) -> str:
     if len(text) <= _EXCERPT_CHARACTERS:
         return text
     return re.sub(r"\s+\S{0,20}$", "", text[:_EXCERPT_CHARACTERS]) + "…"

@@ -2,11 +2,10 @@
 
 import contextlib
 import os
-import sys
 from argparse import ArgumentParser, Namespace
 
 from mdsum_spark.explorer.explorer import Explorer
-from mdsum_spark.explorer.server import ExplorerServer
+from mdsum_spark.explorer.server import DEFAULT_PORT, ExplorerServer
 from mdsum_spark.runs.folder import RunFolder
 from mdsum_udfs.settings import Settings
 
@@ -15,15 +14,17 @@ SECTIONS = ()
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("run", metavar="OUT", help="a finished run")
-    parser.add_argument("--port", type=int, default=0, help="on 127.0.0.1 (default: a free one)")
+    parser.add_argument("--port", type=int, help=f"on 127.0.0.1 (default: {DEFAULT_PORT}, or the next free one)")
 
 
 def main(arguments: Namespace, settings: Settings) -> None:
     # A click in the page must never start a download.
     os.environ["HF_HUB_OFFLINE"] = "1"
-    run = RunFolder(arguments.run)
-    print(f"Reading {run.folder}", file=sys.stderr)
-    with ExplorerServer(Explorer(run), arguments.port) as server, contextlib.suppress(KeyboardInterrupt):
-        server.explorer.warm_up()
+    explorer = Explorer(RunFolder(arguments.run))
+    with (
+        ExplorerServer(explorer, arguments.port) as server,
+        explorer.preparing(),
+        contextlib.suppress(KeyboardInterrupt),
+    ):
         print(f"Open {server.url} (Ctrl-C stops)", flush=True)
         server.serve_forever()
