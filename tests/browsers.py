@@ -31,7 +31,7 @@ _FIREFOX_PREFERENCES = dict.fromkeys(_FIREFOX_SERVICES.split(), False) | {
     "browser.startup.page": 0,
     "services.settings.server": "data:,#remote-settings-dummy/v1",
 }
-_PATIENCE_SECONDS = 60
+_PATIENCE_SECONDS = 30
 
 
 @contextlib.contextmanager
@@ -50,7 +50,9 @@ def firefox(profile):
     command = [FIREFOX, "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0"]
     # The second lets a release build take the address above for its remote settings.
     environment = os.environ | {"HOME": str(profile), "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"}
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, env=environment
+    ) as process:
         try:
             address = next(line.split()[-1] for line in process.stderr if "BiDi listening" in line)
             socket = websocket.create_connection(f"{address}/session", _PATIENCE_SECONDS, suppress_origin=True)

@@ -19,7 +19,8 @@ def differences(first: str, second: str) -> tuple[list[Span], list[Span]]:
     if max(map(len, tokens)) > _MOST_TOKENS:
         tokens = [list(_LINE.finditer(text)) for text in (first, second)]
     ours, theirs = tokens
-    matcher = difflib.SequenceMatcher(None, *([token[0].translate(_QUOTES) for token in each] for each in tokens))
+    first_words, second_words = ([token[0].translate(_QUOTES) for token in each] for each in tokens)
+    matcher = difflib.SequenceMatcher(None, first_words, second_words)
     changes = [change for tag, *change in matcher.get_opcodes() if tag != "equal"]
     return (
         [(ours[start].start(), ours[end - 1].end()) for start, end, _, _ in changes if end > start],

@@ -17,6 +17,7 @@ from mdsum_spark.explorer.library import Library
 from mdsum_spark.explorer.matching import Search
 from mdsum_spark.explorer.parts import cluster_of
 from mdsum_spark.explorer.story import removals, shown_summary
+from mdsum_spark.report import render_report
 from mdsum_spark.report.direction import direction_of
 from mdsum_spark.runs.folder import RunFolder
 from mdsum_udfs.core.cluster import Cluster
@@ -98,6 +99,8 @@ class Explorer:
         parts, wanted = self.library.parts(cluster_id), Search(search)
         cluster = cluster_of(cluster_id, parts)
         facts = self.library.catalogue.find(cluster_id) or {"headline": cluster_id, "language": cluster.language}
+        if self.library.progress and (days := sorted(filter(None, (each.day for each in cluster.documents)))):
+            facts |= {"first_day": days[0], "last_day": days[-1]}  # `stories/` has only those of UTC
         language = facts["language"]
         return facts | {
             "cluster_id": cluster_id,
@@ -110,6 +113,11 @@ class Explorer:
             "removals": [row | {"matches": wanted.spans(row["text"])} for row in removals(parts, language)],
             "summary": shown_summary(next(iter(parts["summary"]), {}), cluster),
         }
+
+    def report(self) -> str:
+        """Made anew, since the run's own file could hold anything."""
+        with self._working:
+            return render_report(self.run)
 
     def copy_of(self, cluster_id: str, position: int) -> dict[str, Any]:
         """The article that stayed in place of a removed one, and where the two differ."""

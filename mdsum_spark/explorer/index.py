@@ -31,7 +31,7 @@ class Index:
         self._database = sqlite3.connect(
             f"{(folder / DATABASE_FILE).absolute().as_uri()}?immutable=1", uri=True, check_same_thread=False
         )
-        self.matches(Search("a"), 1)  # so that a damaged file fails now
+        self.matches(Search("probe"))  # so that a damaged file fails now
 
     def close(self) -> None:
         with self._lock:
@@ -41,11 +41,11 @@ class Index:
         with self._lock:
             return select_parts(self._database, cluster_id, first, count)
 
-    def matches(self, search: Search, most: int = -1) -> NDArray[np.int64]:
-        """The entries that hold every term, in order. One string carries them ten times as fast as rows would."""
-        statement = "SELECT group_concat(rowid) FROM (SELECT rowid FROM words WHERE words MATCH ? LIMIT ?)"
+    def matches(self, search: Search) -> NDArray[np.int64]:
+        """The entries that hold every term, in order. One string carries them faster than rows would."""
+        statement = "SELECT group_concat(rowid) FROM words WHERE words MATCH ?"
         with self._lock:
-            (joined,) = self._database.execute(statement, (search.expression, most)).fetchone()
+            (joined,) = self._database.execute(statement, (search.expression,)).fetchone()
         return np.sort(np.fromstring(joined or "", np.int64, sep=","))
 
     def scores(self, search: Search, entries: NDArray[np.int64]) -> list[float]:

@@ -26,6 +26,7 @@ _STORIES_A_BATCH = 512
 _COPIED, _DESCRIBED = 0.2, 0.6
 # A draft that is cut short is thrown away, so it needs no journal.
 _TABLES = """
+    PRAGMA page_size = 16384;
     PRAGMA journal_mode = OFF;
     PRAGMA synchronous = OFF;
     CREATE TABLE parts (id TEXT, kind TEXT, row BLOB);
@@ -70,7 +71,8 @@ def _copy(run: RunFolder, database: sqlite3.Connection, report: Report) -> None:
 
 def _described(database: sqlite3.Connection, report: Report) -> pa.Table:
     """What `stories/` would hold, for a run of format 1."""
-    rows, settings = [], Settings()
+    rows: list[Row] = []
+    settings = Settings()
     for (cluster_id,) in database.execute("SELECT DISTINCT id FROM parts"):
         report(len(rows))
         parts = by_kind(select_parts(database, cluster_id))

@@ -14,7 +14,7 @@ import msgspec
 
 from mdsum_spark.explorer.catalogue import Choice
 from mdsum_spark.explorer.explorer import Explorer, SummaryRequest
-from mdsum_spark.report import read_asset, render_report
+from mdsum_spark.report import read_asset
 from mdsum_udfs.core.errors import UsageError
 
 DEFAULT_PORT = 8642
@@ -94,7 +94,7 @@ class _Handler(BaseHTTPRequestHandler):
             case "api/copy":
                 return _json(explorer.copy_of(lookup.id, lookup.position))
             case "report.html":
-                return _Reply(render_report(explorer.run).encode(), "text/html")
+                return _Reply(explorer.report().encode(), "text/html")
             case "theme.css":
                 return _Reply(read_asset(name).encode(), "text/css")
             case _ if name in _STATIC:

@@ -41,7 +41,7 @@ def bars_of(by_day: Mapping[str, int], since: date | None = None, until: date | 
         first, last = max(low - margin, first), min(high + margin, last)
     for unit, code, shift in _UNITS:
         start, end = ((day + shift).astype(f"datetime64[{code}]") for day in (first, last))
-        if (end - start).astype(int) < MOST_BARS:
+        if end.astype(int) - start.astype(int) < MOST_BARS:
             edges = np.arange(start, end + 2).astype("datetime64[D]") - shift
             totals = np.bincount(np.searchsorted(edges, days, "right"), counts, len(edges) + 1)[1:-1]
             spans = zip(edges[:-1].clip(*_LIMITS), (edges[1:] - 1).clip(*_LIMITS), totals, strict=True)

@@ -83,6 +83,8 @@ function offerFilters(run, { offers }, choice, isPoll) {
     offer(fields.language, offers.language, languageName);
     byId("outlets").replaceChildren(...offers.outlet.map((name) => new Option(name)));
   }
+  const set = [choice.since || choice.until, choice.outlet, choice.language, choice.status].filter(Boolean).length;
+  Object.assign(byId("filters-set"), { textContent: counted(set, "filter"), hidden: !set });
   fields.sort.options[0].text = choice.search ? "Best match" : "Rank";
   fields.sort.options[1].hidden = !choice.search;
   fields.since.disabled = fields.until.disabled = !offers.has_days;

@@ -291,6 +291,8 @@ def test_firefox_leads_from_the_front_page_to_a_source(server, tmp_path):
             tab.goto(server.url)
             tab.click("#chart button")
             see("#found", "1 story")
+            tab.click("#clear")
+            see("#found", "stories")
             tab.click("#search")
             tab.type("lefevre\n")
             see(".snippet .match", "Lefèvre")
