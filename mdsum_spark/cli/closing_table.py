@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from mdsum_spark.cli.terminal import printable, table
-from mdsum_spark.report.figures import commonest
+from mdsum_spark.report.figures import commonest, p_value
 from mdsum_spark.runs.folder import RunFolder
 
 Row = tuple[object, ...]
@@ -37,6 +37,6 @@ def _score_rows(metrics: Mapping[str, Any], tests: Mapping[str, Any]) -> Iterato
         if not name.endswith(("_p", "_r")):
             row = name.replace("_f", " F1"), 100 * metrics["means"][name], f"({100 * low:.2f} to {100 * high:.2f})"
             test = tests.get(name)
-            yield (*row, f"{100 * test['difference']:+.2f} on the first, p = {test['p_value']:.3f}") if test else row
+            yield (*row, f"{100 * test['difference']:+.2f} on the first, {p_value(test['p_value'])}") if test else row
     if metrics.get("length") is not None:
         yield "mean length", f"{metrics['length']:.1f}"

@@ -10,6 +10,8 @@ from pyspark.sql import functions as F
 from mdsum_spark.cli.commands import add_job_arguments
 from mdsum_spark.cli.job import open_job
 from mdsum_spark.cli.terminal import table
+from mdsum_spark.report.figures import p_value
+from mdsum_spark.report.results import COHERENCE_TASKS
 from mdsum_spark.runs.steps.read import read_corpus
 from mdsum_spark.stages.coherence import aggregate_coherence, coherence
 from mdsum_udfs.core.errors import UsageError
@@ -22,11 +24,6 @@ from mdsum_udfs.settings.reading import ReadingOptions
 from mdsum_udfs.settings.text import TextOptions
 
 SECTIONS = (ReadingOptions, TextOptions, ModelOptions)
-_TASKS = {
-    "sources": "The source sentences closest to each reference sentence",
-    "shuffled": "Shuffled reference summaries",
-    "pairs": "Consecutive source sentences, against the same two inverted",
-}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -62,7 +59,7 @@ def main(arguments: Namespace, settings: Settings) -> None:
 
 
 def _tables(results: list[dict[str, Any]]) -> Iterator[str]:
-    for task, title in _TASKS.items():
+    for task, title in COHERENCE_TASKS.items():
         cells = defaultdict(list)
         rows = sorted((row for row in results if row["task"] == task), key=lambda row: row["measure"] != "tau")
         for row in rows:
@@ -70,7 +67,7 @@ def _tables(results: list[dict[str, Any]]) -> Iterator[str]:
             cells[system].append(f"{row['measure']} {row['mean']:6.3f} ({row['low']:6.3f} to {row['high']:6.3f})")
             if row["measure"] == "tau":
                 gain = row["over_position"]
-                cells[system].append(f"{gain['difference']:+.3f} on position (p = {gain['p_value']:.3f})")
+                cells[system].append(f"{gain['difference']:+.3f} on position ({p_value(gain['p_value'])})")
         if rows:
             heading = f"{title} ({rows[0]['count']:,} stories, 95% intervals)"
             yield table(((f"  {system}", *parts) for system, parts in cells.items()), title=heading)
