@@ -33,11 +33,11 @@ def bars_of(by_day: Mapping[str, int], since: date | None = None, until: date | 
         return []
     days, counts = np.array(list(by_day), "datetime64[D]"), np.array(list(by_day.values()))
     first, last = days.min(), days.max()
-    if (last - first).astype(int) >= MOST_BARS:
+    if last.astype(int) - first.astype(int) >= MOST_BARS:
         low, high = (
             np.clip(np.datetime64(day or usual), first, last) for day, usual in ((since, first), (until, last))
         )
-        margin = max(MOST_BARS // 2 - (high - low).astype(int), 0) // 2
+        margin = max(MOST_BARS // 2 - (high.astype(int) - low.astype(int)), 0) // 2
         first, last = max(low - margin, first), min(high + margin, last)
     for unit, code, shift in _UNITS:
         start, end = ((day + shift).astype(f"datetime64[{code}]") for day in (first, last))

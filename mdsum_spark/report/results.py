@@ -12,6 +12,7 @@ COHERENCE_TASKS = {
     "shuffled": "Shuffled reference summaries",
     "pairs": "Consecutive source sentences, against the same two inverted",
 }
+_COHERENCE_MEASURES = {"tau": "Kendall's tau", "adjacent": "adjacent-pair accuracy"}
 
 
 class Result(NamedTuple):
@@ -46,9 +47,9 @@ def _coherence(results: list[dict[str, Any]]) -> Iterator[Result]:
             for row in rows
             for gain in [row["orderer"] != "position" and row["over_position"]]
         ]
-        name = "Kendall's tau" if measure == "tau" else measure
-        title = f"{COHERENCE_TASKS[task]}: {name}, on {rows[0]['count']:,} stories"
-        finding = f"{COHERENCE_TASKS[task]}: {cells[0][0]} leads, with a tau of {cells[0][1]}." * (measure == "tau")
+        texts, name = COHERENCE_TASKS[task], _COHERENCE_MEASURES.get(measure, measure)
+        title = f"{texts}: {name}, on {rows[0]['count']:,} stories"
+        finding = f"On {texts.lower()}, “{cells[0][0]}” leads, with a tau of {cells[0][1]}." * (measure == "tau")
         yield Result(title, ["Orderer", "Mean", "95% interval", "Against position"], cells, finding)
 
 

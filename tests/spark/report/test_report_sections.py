@@ -71,7 +71,7 @@ def test_a_comparison_has_no_p_of_zero_and_names_the_widest_gaps(tmp_path):
                 | {"low": 0.1, "high": 0.9, "over_position": {"difference": mean - 0.25, "p_value": 0.02}}
                 for orderer, mean in (("position", 0.25), ("topic", 0.5))
             ],
-            "topic leads, with a tau of 0.500",
+            "“topic” leads, with a tau of 0.500",
             "topic 0.500 0.100 to 0.900 +0.250, p = 0.020",
         ),
         (
