@@ -137,7 +137,8 @@ def _answers(sheet: Source, key: Key) -> Iterator[Answer]:
             read_mark(cells[column_key(_RANK)], len(key.systems), "the rank"),
         )
 
-    return read_table(replace(sheet, columns=frozenset(map(column_key, _COLUMNS))), parse)
+    # The cells that count are ASCII, so the sheet may be saved in any encoding that extends it.
+    return read_table(replace(sheet, encoding="latin-1", columns=frozenset(map(column_key, _COLUMNS))), parse)
 
 
 def _shown(estimate: Interval | None) -> str:

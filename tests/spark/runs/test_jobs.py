@@ -236,7 +236,9 @@ def test_a_broken_run_resumes_its_own_work_and_no_other(spark, tmp_path, writes)
     assert attempt(allowed=1000) == 0
     assert done.isdisjoint(writes)
     unbroken = mdsum_spark.summarize_clusters(mdsum_spark.read(spark, stories).clusters, method="synonym-graph")
-    assert table(output) == sorted((row.asDict(recursive=True) for row in unbroken.collect()), key=repr)
+    assert table(output) == sorted(
+        (row.asDict(recursive=True) | {"update": []} for row in unbroken.collect()), key=repr
+    )
 
 
 def test_a_users_method_resumes_until_its_file_is_edited(spark, tmp_path, writes, monkeypatch):

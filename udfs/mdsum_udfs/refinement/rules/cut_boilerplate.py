@@ -9,9 +9,10 @@ from mdsum_udfs.refinement.boilerplate import Boilerplate
 from mdsum_udfs.refinement.knowledge import Knowledge
 from mdsum_udfs.refinement.story import Cut, Removal, Story, Text
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text.furniture import is_news
+from mdsum_udfs.text.furniture import furniture, is_news
 from mdsum_udfs.text.hashes import contains, fingerprint
 from mdsum_udfs.text.scan import PARAGRAPH_BREAK
+from mdsum_udfs.text.words import words
 
 _Run = tuple[int, int, str]  # passages from the first up to the last, and why they go
 
@@ -53,15 +54,20 @@ def _runs_to_cut(text: Text, boilerplate: Boilerplate) -> Iterator[_Run]:
                 runs.append([passage, passage + 1])
     for first, last in runs:
         start, end = int(bounds[first]), int(bounds[last])
-        length, furniture = end - start, np.count_nonzero(text.is_furniture[start:end])
+        length, page_words = end - start, np.count_nonzero(text.is_furniture[start:end])
         is_paragraph = is_edge[first] and is_edge[last]
         stands_apart = is_paragraph or start == 0 or end == text.length
-        is_about_page = 6 * furniture >= length and (is_paragraph or furniture >= 2)
+        is_about_page = 6 * page_words >= length and (is_paragraph or page_words >= 2)
         is_widespread = length >= _LEAST_PLAIN_WORDS and contains(boilerplate.widespread, keys[first:last]).all()
         # Passages are counted with their numbers masked, so a line of scores or prices only looks repeated.
-        gives_figures = not text.words.masked[start:end].all() and not furniture
+        gives_figures = not text.words.masked[start:end].all() and not page_words and not _is_listed(text, first, last)
         if is_denied[first] or is_about_page or (is_widespread and stands_apart and not gives_figures):
             yield first, last, "denied" if is_denied[first] else "boilerplate"
+
+
+def _is_listed(text: Text, first: int, last: int) -> bool:
+    passages = (text.content[slice(*text.passage(each))] for each in range(first, last))
+    return all(furniture(passage, words(passage)) for passage in passages)
 
 
 def _leaves_news(text: Text, runs: list[_Run]) -> bool:
