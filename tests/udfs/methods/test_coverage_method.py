@@ -71,6 +71,18 @@ def test_a_brief_tells_a_loosely_reworded_lead_once():
     assert len(lines(leads, words=80)) == 1
 
 
+@pytest.mark.parametrize(
+    "later",
+    [
+        "Repairs to the cracked pier of the Kestrel Bridge will take eight weeks, the county said on Tuesday.",
+        "The county reopened the Kestrel Bridge river crossing on Friday after crews braced its cracked pier.",
+    ],
+)
+def test_the_next_days_lead_is_no_repeat_for_its_names(later):
+    lead = "The county shut the Kestrel Bridge on Monday over a cracked pier, and a town lost its only river crossing."
+    assert sorted(lines([lead, later])) == sorted([lead, later])
+
+
 def test_what_sums_up_comes_with_what_it_sums_up():
     said = "Mayor Ines Roth called the company reckless on the radio."
     story = [f"{LEAD} {said} The remarks came after the last passengers reached dry land at Port Merrin harbour."]

@@ -35,6 +35,9 @@ KEY_STEMS = 30
 FEWEST_WORDS = 6
 QUERY_WEIGHT = 4.0
 _FLASH_STEMS = 2
+_WEEKDAY_BITS = {
+    f"{day}day": 1 << at for at, day in enumerate(("mon", "tues", "wednes", "thurs", "fri", "satur", "sun"))
+}
 # An accused person's answer belongs to the story, whatever its words.
 _DENIALS = frozenset(("denied", "denies", "deny", "guilty", "innocent", "acquitted"))
 # An exchange looks at every sentence, so a large cluster gets fewer exchanges.
@@ -84,6 +87,7 @@ def cover(
         jump_price=JUMP_PRICE,
         repeat_cosine=_repeat_cosines(cluster, opening, is_brief=limit <= BRIEF_SENTENCES * cost.mean()),
         own_repeat_cosine=OWN_REPEAT_COSINE if cluster.language == "en" else REPEAT_COSINE_ELSEWHERE,
+        weekdays=_weekdays(cluster),
     )
     # With a count of sentences as the limit, exchanges would only trade short sentences for long ones.
     exchanges = 0 if budget.sentences else min(settings.exchanges, _SENTENCES_EXCHANGED // count)
@@ -124,6 +128,11 @@ def _repeat_cosines(cluster: PreparedCluster, opening: int, is_brief: bool) -> F
     is_lead = cluster.prose.position[: len(cluster.sentences)] == 0
     is_lead[opening] = True
     return (CROWDED_REPEAT_COSINE if is_crowded else REPEAT_COSINE) * np.where(is_lead, LEAD_REPEAT_SHARE, 1)
+
+
+def _weekdays(cluster: PreparedCluster) -> Integers:
+    bits = np.fromiter((_WEEKDAY_BITS.get(word, 0) for word in cluster.words), np.int64)
+    return np.bitwise_or.reduceat(bits[cluster.tokens], cluster.offsets[:-1])
 
 
 def _is_on_story(cluster: PreparedCluster, concepts: Concepts, expected: Floats, opening: int) -> NDArray[np.bool_]:

@@ -17,7 +17,7 @@ _SUBJECT = re.compile(
     r"(?:['’]s|,| (?:was|is|has|had|will|would|did|also|then|\w+ed|said|told|were|are|came|comes|follows|took|went))\b"
 )
 # "The remarks came after..." sums up whatever stood before it.
-_SUMS_UP = re.compile(r" (?:came|comes?|follow(?:ed|s)?) ")
+_SUMS_UP = re.compile(r" (?:also|came|comes?|follow(?:ed|s)?) ")
 _REACH = 8
 _NEAR_THE_START = 12
 _ARTICLE_TOP = 5000

@@ -12,6 +12,8 @@ LONGEST_CHAIN = 3
 # A sentence also repeats a much longer one that holds this share of its content stems. A bare name is no repeat.
 _CONTAINED = 0.6
 _FEWEST_STEMS = 6
+# "Voted on Monday to strike" and "called off the strike on Wednesday" share most of their words.
+_CONTAINED_ON_ANOTHER_DAY = 0.75
 _LONGEST_JUMP = 20
 # Exchanges and repeat checks are quadratic in a summary's sentences, so they stop at these many.
 MOST_EXCHANGED = 40
@@ -36,6 +38,7 @@ class Problem(NamedTuple):
     # Sentences of two articles say the same when their content stems reach the mean of their cosines.
     repeat_cosine: NDArray[np.float64]
     own_repeat_cosine: float  # for two sentences of one article
+    weekdays: NDArray[np.int64]  # a bit for each that a sentence names
 
 
 class _Summary(NamedTuple):
@@ -245,6 +248,9 @@ def _say_the_same(problem: Problem, first: int, second: int) -> bool:
     one = max(offsets[first + 1] - offsets[first], _FEWEST_STEMS)
     other = max(offsets[second + 1] - offsets[second], _FEWEST_STEMS)
     cosine = (problem.repeat_cosine[first] + problem.repeat_cosine[second]) / 2
+    days = problem.weekdays[first], problem.weekdays[second]
+    if min(days) and not days[0] & days[1]:
+        return shared >= _CONTAINED_ON_ANOTHER_DAY * min(one, other)
     if problem.document[first] == problem.document[second]:
         cosine = problem.own_repeat_cosine
     return shared >= min(_CONTAINED * min(one, other), cosine * np.sqrt(one * other))
