@@ -48,14 +48,14 @@ def test_a_rules_reason_shows_like_a_built_in_one(run):
     removed = [row for row in table(run.folder, "removed") if row["reason"] == "<b>sport"]
     assert [row["doc_id"] for row in removed] == ["cup-final/0"]
     report = (run.folder / "report.html").read_bytes().decode()
-    assert '<span class="reason">&lt;b&gt;sport</span> 1' in report
+    assert '<span class="reason">&lt;b&gt;sport</span> <span class="whole">1<' in report
     assert "ZeroDivisionError" in report
 
 
-def test_the_explorer_shows_new_text_and_imports_nothing_that_a_run_names(run, monkeypatch):
+def test_the_explorer_shows_new_text_and_imports_nothing_that_a_run_names(run, monkeypatch, tmp_path):
     monkeypatch.setattr("mdsum_udfs.core.user_code.load", lambda name: pytest.fail(f"{name} was loaded"))
-    explorer = Explorer(run)
-    explorer.warm_up()
+    explorer = Explorer(run, tmp_path)
+    explorer.library.build_index()
     assert [each["place"] for each in explorer.story("bridge-closure")["summary"]["sentences"]] == [None, 0]
     assert explorer.overview()["own_method"] == "newsroom.methods:announce"
     assert explorer.summarize(SummaryRequest("bridge-closure", **explorer.overview()["choices"]))["status"] == "ok"

@@ -22,7 +22,7 @@ TOKEN_PRICE = 0.35
 # One in a hundred picks that follow their neighbour refers to something untold, and one in five after a long jump.
 JUMP_PRICE = 0.5
 # A writer seldom says a thing twice, but two writers do.
-OWN_REPEAT_COSINE = 0.5
+OWN_REPEAT_COSINE = 0.38
 REPEAT_COSINE = 0.38
 # Many articles tell each fact many times, and a brief draws on their leads alone.
 CROWDED_REPEAT_COSINE = 0.28
