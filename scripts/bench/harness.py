@@ -45,7 +45,7 @@ def time_process(command: Sequence[object], **environment: str) -> Timing:
     while process.poll() is None:
         for member in (process, *process.children(recursive=True)):
             with contextlib.suppress(psutil.Error):  # it may have just ended
-                is_worker = any(argument.endswith("spark.daemon") for argument in member.cmdline())
+                is_worker = any(argument.endswith(".daemon") for argument in member.cmdline())
                 role = "jvm" if member.name() == "java" else "worker" if is_worker else "driver"
                 peaks[role] = max(peaks[role], member.memory_info().rss >> 20)
         with contextlib.suppress(psutil.TimeoutExpired):

@@ -52,7 +52,10 @@ def record(name, *, zipped, status="200 OK", kind="text/html", payload=None, hea
     writer = WARCWriter(output, gzip=zipped)
     http = StatusAndHeaders(status, [("Content-Type", kind), *headers], protocol="HTTP/1.1")
     body = io.BytesIO(payload or page(name))
-    writer.write_record(writer.create_warc_record(f"http://www.{name}.invalid/", "response", body, http_headers=http))
+    # Left to warcio these differ on each run, and with them the record's deflated bytes.
+    fixed = {"WARC-Record-ID": f"<urn:crc:{name}{zlib.crc32(body.getvalue())}>", "WARC-Date": "2026-02-04T00:00:00Z"}
+    url = f"http://www.{name}.invalid/"
+    writer.write_record(writer.create_warc_record(url, "response", body, http_headers=http, warc_headers_dict=fixed))
     return output.getvalue()
 
 
