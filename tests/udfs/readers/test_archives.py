@@ -244,7 +244,7 @@ def test_any_number_of_stripes_reads_the_records_that_warcio_does(tmp_path, pack
 
 
 @pytest.mark.parametrize("zipped", [False, True])
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(130))
 def test_damage_is_reported_once_and_costs_no_other_record(tmp_path, zipped, seed):
     random = Random(seed)
     records = random_records(random, zipped, 12)

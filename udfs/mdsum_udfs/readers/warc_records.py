@@ -25,6 +25,7 @@ _PARSER_BYTES = 16 << 10
 _GZIP_START = re.compile(rb"\x1f\x8b\x08")
 _RECORD_START = re.compile(rb"WARC/[01]\.[0-9]{1,2}\r?\n[\w-]{1,40}:")
 _HEADER_END = re.compile(rb"\n\r?\n")
+_RECORD_END = re.compile(rb"\r?\n\r?\n|[\r\n]*\Z|[\r\n]+WARC/")
 _START_BYTES = 1024  # enough to hold a record's first line, deflated or not
 _BLANK = b"\0\r\n\t "
 
@@ -144,18 +145,24 @@ class _Archive:
         offset = self._next_start(start, limit) if is_lost else 0
         while offset is not None:
             last, cause = None, "cut short"
+            # A gzip member's checksum comes after its record, so each record waits for the next.
+            held: list[Record | Damage] = []
             try:
                 for record, last in self._whole_records(offset):
+                    yield from held
                     if record.offset >= end and last.has_own_start:
                         return
-                    is_lost, limit = False, sys.maxsize
-                    yield record
+                    is_lost, limit, held = False, sys.maxsize, [record]
             except (OSError, ValueError) as error:
                 cause = str(error).partition("\n")[0][:200]
                 if last and not last.has_own_start and not self._window.failure:
                     is_lost = True
-                    yield Damage(last.offset, f"the rest of its gzip member is lost: {cause}")
-            offset = self._after_blanks(self._end_of(last) if last else offset)
+                    held.append(Damage(last.offset, f"the rest of its gzip member is lost: {cause}"))
+            after, is_intact = self._end_of(last) if last else (offset, True)
+            if last and last.has_own_start and not is_intact:
+                after, last, held = last.offset, None, []
+            yield from held
+            offset = self._after_blanks(after)
             if offset is None or self._window.failure:
                 break
             # After mere padding, a new parser can go on.
@@ -180,21 +187,26 @@ class _Archive:
             block = parsed.reader.read(min(length, MAX_PAGE_BYTES + 1))
             is_whole = len(block) + parsed.reader.consume() == length and "Content-Length" in parsed.headers
             block_end = offset + length + (header.end() if header else 0)
-            if not is_whole or (header and window.peek(block_end, 1) not in b"\r\n"):
+            if not is_whole or (header and not self._stands_alone(header, block_end)):
                 raise ValueError("its length is not the one that it states")
             fields = {name.lower(): value for name, value in parsed.headers.items()}
             yield Record(offset, fields, block), _Place(offset if self._is_zipped else block_end, has_own_start)
 
-    def _end_of(self, place: _Place) -> int:
-        """Where a record ends. FastWARC does not say, so its gzip member is inflated once more."""
+    def _stands_alone(self, header: re.Match[bytes], block_end: int) -> bool:
+        """A record that was cut short takes in the start of the next, in its header or in its block."""
+        has_one_header = not _RECORD_START.search(header.string[: header.end()].lstrip(_BLANK), 1)
+        return has_one_header and _RECORD_END.match(self._window.peek(block_end, _START_BYTES)) is not None
+
+    def _end_of(self, place: _Place) -> tuple[int, bool]:
+        """Where a record ends, and whether rightly. FastWARC does not say, so its gzip member is inflated once more."""
         if not self._is_zipped:
-            return place.offset
+            return place.offset, True
         member, offset = zlib.decompressobj(wbits=31), place.offset
         with contextlib.suppress(zlib.error):
             while not member.eof and (data := self._window.peek(offset, _PARSER_BYTES)):
                 member.decompress(data)
                 offset += len(data) - len(member.unused_data)
-        return offset if self._window.holds(place.offset) else self._window.tell()
+        return (offset, member.eof) if self._window.holds(place.offset) else (self._window.tell(), True)
 
     def _after_blanks(self, offset: int) -> int | None:
         """None at the end of the file."""
