@@ -21,8 +21,6 @@ from mdsum_udfs.text.voice import DOUBTED_TWICE, reporting_voice
 TOKEN_PRICE = 0.35
 # One in a hundred picks that follow their neighbour refers to something untold, and one in five after a long jump.
 JUMP_PRICE = 0.5
-# A writer seldom says a thing twice, but two writers do.
-OWN_REPEAT_COSINE = 0.38
 REPEAT_COSINE = 0.38
 # Many articles tell each fact many times, and a brief draws on their leads alone.
 CROWDED_REPEAT_COSINE = 0.28
@@ -86,7 +84,7 @@ def cover(
         document=cluster.prose.document[:count],
         jump_price=JUMP_PRICE,
         repeat_cosine=_repeat_cosines(cluster, opening, is_brief=limit <= BRIEF_SENTENCES * cost.mean()),
-        own_repeat_cosine=OWN_REPEAT_COSINE if cluster.language == "en" else REPEAT_COSINE_ELSEWHERE,
+        own_repeat_cosine=REPEAT_COSINE if cluster.language == "en" else REPEAT_COSINE_ELSEWHERE,
         weekdays=_weekdays(cluster),
     )
     # With a count of sentences as the limit, exchanges would only trade short sentences for long ones.
