@@ -7,9 +7,9 @@ Two texts disagree if they fill one frame differently.
 from functools import cache
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from mdsum_udfs.core.compiled import compiled
 from mdsum_udfs.text.hashes import Hashes, fingerprint, mix
 from mdsum_udfs.text.passages import find_passages, page_vocabulary
 from mdsum_udfs.text.scan import Vocabulary, Words
@@ -37,7 +37,7 @@ def _negations() -> Vocabulary:
     return Vocabulary(_NEGATIONS.split())
 
 
-@njit(cache=True)
+@compiled()
 def _fill(
     words: Hashes,
     bounds: Hashes,
@@ -59,7 +59,7 @@ def _fill(
     return count
 
 
-@njit(cache=True)
+@compiled()
 def _disagree(first: NDArray[np.uint32], second: NDArray[np.uint32]) -> bool:
     """Whether a frame has, in each text, a filling that the other lacks."""
     for ours in range(0, len(first), 2):

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from mdsum_udfs.core.arrays import distinct
+from mdsum_udfs.core.compiled import compiled
 from mdsum_udfs.dedup.fact_sketch import sketch_facts
 from mdsum_udfs.dedup.shingles import shingles
 from mdsum_udfs.text.hashes import Hashes, fingerprint, mix
@@ -50,14 +50,14 @@ def estimate_shared(longer: bytes, shorter: bytes, shorter_size: int) -> float:
     return shorter_size * _containment(np.frombuffer(longer, np.uint32), np.frombuffer(shorter, np.uint32))
 
 
-@njit(cache=True)
+@compiled()
 def is_copy(shared: float, longer_size: int, shorter_size: int, threshold: float) -> bool:
     """Whether the shorter of two texts that share so many shingles is a copy of the longer."""
     is_excerpt = shared >= _LEAST_EXCERPT_SHINGLES and shared >= _LEAST_EXCERPT_SHARE * longer_size
     return shared >= threshold * shorter_size and (is_close(shared, longer_size) or is_excerpt)
 
 
-@njit(cache=True)
+@compiled()
 def is_close(shared: float, longer_size: int) -> bool:
     """Whether what two texts share is most of both, and not an excerpt of the longer."""
     return 2 * shared > longer_size
@@ -71,7 +71,7 @@ def _bands(narrow: NDArray[np.uint32], words: Hashes) -> Hashes:
     return bands
 
 
-@njit(cache=True)
+@compiled()
 def _fill_bands(narrow: NDArray[np.uint32], bands: Hashes) -> None:
     """Each band joins the minima under two permutations of the 32-bit numbers, which run eight at a time."""
     for band in range(len(bands)):
@@ -85,7 +85,7 @@ def _fill_bands(narrow: NDArray[np.uint32], bands: Hashes) -> None:
         bands[band] = mix(minima + band)
 
 
-@njit(cache=True)
+@compiled()
 def _containment(longer: NDArray[np.uint32], shorter: NDArray[np.uint32]) -> float:
     shared = left = right = 0
     while left < len(longer) and right < len(shorter):

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from mdsum_udfs.core.arrays import Floats, Integers
+from mdsum_udfs.core.compiled import compiled
 from mdsum_udfs.text.hashes import Hashes, contains
 
 _PARTNERS = 4
@@ -42,7 +42,7 @@ def _elect(sets: Sequence[Hashes], sizes: Integers) -> Integers:
     return partners
 
 
-@njit(cache=True)
+@compiled()
 def _vote(
     offsets: Integers,
     first: Integers,

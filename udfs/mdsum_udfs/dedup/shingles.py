@@ -1,8 +1,8 @@
 """Fingerprints of every run of a few words."""
 
 import numpy as np
-from numba import njit
 
+from mdsum_udfs.core.compiled import compiled
 from mdsum_udfs.text.hashes import Hashes, fingerprint
 
 SHINGLE_WORDS = 4
@@ -16,7 +16,7 @@ def shingles(words: Hashes) -> Hashes:
     return result
 
 
-@njit(cache=True)
+@compiled()
 def _fingerprint_runs(words: Hashes, width: int, result: Hashes) -> None:
     for start in range(len(result)):
         result[start] = fingerprint(words[start : start + width])

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from mdsum_udfs.core.compiled import compiled
 from mdsum_udfs.grouping.calibration import Calibration
 from mdsum_udfs.grouping.profiles import Node
 from mdsum_udfs.grouping.similarity import Matrix, bars, compare_all
@@ -94,7 +94,7 @@ def _originals(
     return originals
 
 
-@njit(cache=True)
+@compiled()
 def _measure_crowds(
     alike: Matrix, leaders: NDArray[np.int64], nearest: NDArray[np.float32], crowds: NDArray[np.float32]
 ) -> None:
@@ -113,7 +113,7 @@ def _measure_crowds(
             crowds[story] += nearest[rank] / (_FARTHEST - _NEAREST)
 
 
-@njit(cache=True)
+@compiled()
 def _join_best(
     alike: Matrix,
     timely: Matrix,
@@ -157,7 +157,7 @@ def _join_best(
                 partners[other] = -1
 
 
-@njit(cache=True)
+@compiled()
 def _may_join(
     stories: _Stories, is_growing: NDArray[np.bool_], one: int, other: int, most_days: int, most_articles: int
 ) -> bool:
@@ -176,7 +176,7 @@ def _may_join(
     return bool(start - min(stories.last_day[one], stories.last_day[other]) <= most_days)
 
 
-@njit(cache=True)
+@compiled()
 def _join(
     alike: Matrix, timely: Matrix, stories: _Stories, is_growing: NDArray[np.bool_], kept: int, gone: int
 ) -> None:

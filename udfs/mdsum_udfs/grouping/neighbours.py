@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
-from numba import njit
 from numpy.typing import NDArray
 
+from mdsum_udfs.core.compiled import compiled
 from mdsum_udfs.grouping.profiles import ENTRY
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.vectors.tfidf import TERMS
@@ -69,7 +69,7 @@ def _unpack(tops: list[bytes]) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
     return entries["term"].astype(np.int64), values / np.linalg.norm(values, axis=1, keepdims=True).clip(1e-9)
 
 
-@njit(cache=True)
+@compiled()
 def _compare(
     keys: NDArray[np.int64],
     days: NDArray[np.float32],

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from mdsum_udfs.core.compiled import compiled
 from mdsum_udfs.grouping.calibration import Calibration
 from mdsum_udfs.grouping.profiles import Node, unpack_meaning, unpack_terms
 from mdsum_udfs.grouping.templates import different_reports, names_in
@@ -82,7 +82,7 @@ def _lengths(block: Sequence[Node]) -> NDArray[np.float32]:
     return np.array([node["length"] for node in block], np.float32)
 
 
-@njit(cache=True)
+@compiled()
 def _add_meaning(alike: Matrix, meant: Matrix, trust: NDArray[np.float32], gain: float) -> None:
     for row in range(len(alike)):
         for column in range(len(alike)):
@@ -90,7 +90,7 @@ def _add_meaning(alike: Matrix, meant: Matrix, trust: NDArray[np.float32], gain:
             alike[row, column] = confirmed + trust[row] * trust[column] * max(meant[row, column] - _UNRELATED, 0)
 
 
-@njit(cache=True)
+@compiled()
 def _discount(
     alike: Matrix,
     timely: Matrix,

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from mdsum_udfs.core.arrays import distinct
+from mdsum_udfs.core.compiled import compiled
 from mdsum_udfs.text.datelines import dateline_length
 from mdsum_udfs.text.scan import Vocabulary, Words, scan
 from mdsum_udfs.vectors.tfidf import NO_TERM, Vector, content_terms
@@ -86,7 +86,7 @@ def _calendar() -> Vocabulary:
     return Vocabulary([*calendar.day_name, *calendar.month_name])
 
 
-@njit(cache=True)
+@compiled()
 def _judge_all(
     codes: NDArray[np.int64],
     flags: NDArray[np.int64],
@@ -107,7 +107,7 @@ def _judge_all(
                     verdicts[first, second] = verdicts[second, first] = verdict
 
 
-@njit(cache=True)
+@compiled()
 def _plain_pairs(
     codes: NDArray[np.int64], flags: NDArray[np.int64], holder: NDArray[np.int32], text: int, marks: bool
 ) -> tuple[int, int]:
@@ -122,7 +122,7 @@ def _plain_pairs(
     return pairs, shared
 
 
-@njit(cache=True)
+@compiled()
 def _judge(
     ours: NDArray[np.int64],
     our_flags: NDArray[np.int64],
@@ -170,7 +170,7 @@ def _judge(
     return _RENAMED
 
 
-@njit(cache=True)
+@compiled()
 def _count_own_names(codes: NDArray[np.int64], flags: NDArray[np.int64], other: NDArray[np.int64]) -> int:
     """Runs of words in names that the `other` text lacks."""
     count, is_inside = 0, False
@@ -182,7 +182,7 @@ def _count_own_names(codes: NDArray[np.int64], flags: NDArray[np.int64], other: 
     return count
 
 
-@njit(cache=True)
+@compiled()
 def _meet_again(ours: NDArray[np.int64], theirs: NDArray[np.int64], here: int, there: int) -> tuple[int, int]:
     """The nearest places from which two words agree or both texts end, or -1."""
     for skipped in range(1, _WIDEST_GAP):
@@ -196,7 +196,7 @@ def _meet_again(ours: NDArray[np.int64], theirs: NDArray[np.int64], here: int, t
     return -1, -1
 
 
-@njit(cache=True)
+@compiled()
 def _count_kinds(flags: NDArray[np.int64]) -> tuple[int, int, int, int]:
     plain = names = figures = maybe_names = 0
     for flag in flags:

@@ -4,10 +4,10 @@ from typing import Any, Self
 
 import msgspec
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from mdsum_udfs.core.arrays import Floats
+from mdsum_udfs.core.compiled import compiled
 
 LEAF = -1
 # Rows that go down a tree side by side: few enough to stay in the processor's nearest cache.
@@ -77,7 +77,7 @@ class Trees:
         return self._baseline + _walk(rows, self._roots, self._feature, self._value, self._children)
 
 
-@njit(cache=True)
+@compiled()
 def _walk(
     rows: NDArray[np.float32],
     roots: NDArray[np.uint32],

@@ -1,16 +1,16 @@
 """The exact best order of a few items, by dynamic programming over their subsets."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from mdsum_udfs.core.arrays import Floats
+from mdsum_udfs.core.compiled import compiled
 
 # The table has a row for each subset.
 MOST_ITEMS = 13
 
 
-@njit(cache=True)
+@compiled()
 def best_order(before: Floats, link: Floats, start: Floats) -> NDArray[np.int64]:
     """The order with the highest total.
 

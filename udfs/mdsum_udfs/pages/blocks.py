@@ -1,10 +1,10 @@
 """A page's blocks, measured: their text, their place in the page, and their likeness to its metadata."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from mdsum_udfs.core.arrays import Floats, Integers, distinct
+from mdsum_udfs.core.compiled import compiled
 from mdsum_udfs.pages import markup
 from mdsum_udfs.pages import outline as column
 from mdsum_udfs.pages.metadata import Metadata
@@ -88,7 +88,7 @@ class Blocks:
         return self.parts[:, PART_COLUMNS[part]] < WRAPPER
 
 
-@njit(cache=True)
+@compiled()
 def within(elements: Integers, values: Floats) -> Floats:
     """For each element, the sum over its blocks."""
     running, sums = running_sums(values), np.zeros(len(elements))
@@ -97,7 +97,7 @@ def within(elements: Integers, values: Floats) -> Floats:
     return sums
 
 
-@njit(cache=True)
+@compiled()
 def running_sums(values: Floats) -> Floats:
     """The sum before each value, and last the whole sum."""
     running = np.zeros(len(values) + 1)
@@ -106,7 +106,7 @@ def running_sums(values: Floats) -> Floats:
     return running
 
 
-@njit(cache=True)
+@compiled()
 def _measure(
     elements: Integers,
     blocks: Integers,
@@ -136,7 +136,7 @@ def _measure(
         groups[LOOK, block] = groups[OWN_LOOK, block] * 31 + elements[elements[holder, column.PARENT], column.LOOK]
 
 
-@njit(cache=True)
+@compiled()
 def _nearest_parts(elements: Integers, blocks: Integers, prose_share: Floats) -> NDArray[np.float32]:
     """For each block and part of a page, the share of prose in the nearest element of that part; 2 if there is none."""
     shares = np.empty((len(blocks), PARTS), np.float32)
@@ -156,13 +156,13 @@ def _nearest_parts(elements: Integers, blocks: Integers, prose_share: Floats) ->
     return shares
 
 
-@njit(cache=True)
+@compiled()
 def _pair(hashes: Integers, word: int) -> int:
     """The bucket of a word and the one before it."""
     return (hashes[word] * 3 + (hashes[word - 1] if word else 0)) & (WORD_BUCKETS - 1)
 
 
-@njit(cache=True)
+@compiled()
 def _marks_of(
     title: Integers, description: Integers, body: Integers, title_stems: Integers, description_stems: Integers
 ) -> NDArray[np.uint8]:
@@ -177,7 +177,7 @@ def _marks_of(
     return marks
 
 
-@njit(cache=True)
+@compiled()
 def _measure_words(
     hashes: Integers,
     stems: Integers,
@@ -218,7 +218,7 @@ def _measure_words(
             measures[row, block] = min(found / max(count - 1, 1), 1)
 
 
-@njit(cache=True)
+@compiled()
 def _number(groups: Integers) -> None:
     """In each row, put for each value the place where it first stands."""
     count = groups.shape[1]

@@ -1,10 +1,10 @@
 """What the trees know of a block. A change here needs the model rebuilt: scripts/build_page_model.py."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from mdsum_udfs.core.arrays import Floats, Integers
+from mdsum_udfs.core.compiled import compiled
 from mdsum_udfs.pages import blocks as measure
 from mdsum_udfs.pages.blocks import PROSE_SIZE, WRAPPER, Blocks, running_sums, within
 from mdsum_udfs.pages.outline import (
@@ -59,7 +59,7 @@ def _arrays(blocks: Blocks) -> tuple[Integers, Integers, Floats, Integers, Integ
     return blocks.outline.elements, blocks.outline.blocks, blocks.measures, blocks.boxes, blocks.groups, blocks.parts
 
 
-@njit(cache=True)
+@compiled()
 def name_slots(elements: Integers, names: Integers, prose_share: Floats) -> Integers:
     """The place of each name's weight. A name has one weight on a wrapper, and another elsewhere."""
     slots, element = np.empty(len(names), np.int64), 0
@@ -69,7 +69,7 @@ def name_slots(elements: Integers, names: Integers, prose_share: Floats) -> Inte
     return slots
 
 
-@njit(cache=True)
+@compiled()
 def _plain_rows(
     elements: Integers,
     blocks: Integers,
@@ -159,7 +159,7 @@ def _plain_rows(
     return rows
 
 
-@njit(cache=True)
+@compiled()
 def _weighted_rows(
     elements: Integers, blocks: Integers, boxes: Integers, names: Floats, words: Floats, word_starts: Integers
 ) -> Rows:
@@ -192,7 +192,7 @@ def _weighted_rows(
     return rows
 
 
-@njit(cache=True)
+@compiled()
 def _context_rows(
     elements: Integers,
     blocks: Integers,
@@ -264,7 +264,7 @@ def _context_rows(
     return rows
 
 
-@njit(cache=True)
+@compiled()
 def _beside_main_box(elements: Integers, blocks: Integers, boxes: Integers, weights: Floats) -> Floats:
     """Where each block is relative to the element that has most weight in its own blocks."""
     direct, next_out, total, main = np.zeros(len(elements)), np.zeros(len(elements)), 0.0, 0
@@ -283,7 +283,7 @@ def _beside_main_box(elements: Integers, blocks: Integers, boxes: Integers, weig
     return found
 
 
-@njit(cache=True)
+@compiled()
 def _steps_from(elements: Integers, start: int) -> Integers:
     """The way from `start` to each element: the steps up, and then down. An element's mere wrapper is no step."""
     steps, is_above = np.zeros((2, len(elements)), np.int64), np.zeros(len(elements), np.int64)

@@ -3,8 +3,9 @@
 from functools import cache
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from mdsum_udfs.core.compiled import compiled
 
 Bytes = NDArray[np.uint8]
 
@@ -82,7 +83,7 @@ PARTS = {
 }
 
 
-@njit(cache=True)
+@compiled()
 def name_hash(text: Bytes, start: int, end: int) -> int:
     """The bucket of a name, whatever its letter case."""
     value = 0x811C9DC5
@@ -91,12 +92,12 @@ def name_hash(text: Bytes, start: int, end: int) -> int:
     return (value ^ (value >> 15)) & (NAME_BUCKETS - 1)
 
 
-@njit(cache=True)
+@compiled()
 def is_letter(byte: int) -> bool:
     return ord("a") <= (byte | 0x20) <= ord("z")
 
 
-@njit(cache=True)
+@compiled()
 def name_end(text: Bytes, at: int) -> int:
     """Where the name of a tag ends."""
     while at < len(text) and text[at] > ord(" ") and text[at] != ord(">") and text[at] != ord("/"):
@@ -104,7 +105,7 @@ def name_end(text: Bytes, at: int) -> int:
     return at
 
 
-@njit(cache=True)
+@compiled()
 def find(text: Bytes, at: int, byte: int) -> int:
     """The place of the next `byte`, or the end of the text."""
     # An unsigned index spares Numba its test for a negative one, which doubles the speed.
@@ -114,7 +115,7 @@ def find(text: Bytes, at: int, byte: int) -> int:
     return len(text)
 
 
-@njit(cache=True)
+@compiled()
 def comment_end(text: Bytes, at: int) -> int:
     """The place after the comment or declaration whose `<` is at `at`."""
     is_comment = at + 3 < len(text) and text[at + 2] == text[at + 3] == ord("-")

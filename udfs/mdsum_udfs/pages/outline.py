@@ -7,11 +7,11 @@ Compiled code reads that in one pass, so no Python object is made for a node.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from selectolax.lexbor import LexborHTMLParser
 
 from mdsum_udfs.core.arrays import Integers
+from mdsum_udfs.core.compiled import compiled
 from mdsum_udfs.pages import markup
 from mdsum_udfs.pages.markup import Bytes, comment_end, find, is_letter, name_end, name_hash
 from mdsum_udfs.pages.parsing import NoArticleError
@@ -72,7 +72,7 @@ def outline_of(tree: LexborHTMLParser) -> Outline:
     )
 
 
-@njit(cache=True)
+@compiled()
 def _read(
     page: Bytes, tables: NDArray[np.uint32], elements: Integers, blocks: Integers, names: Integers, text: Bytes
 ) -> tuple[int, int, int, int]:
@@ -147,7 +147,7 @@ def _read(
     return element_count, block, name_count, text_bytes
 
 
-@njit(cache=True)
+@compiled()
 def _copy_text(
     page: Bytes, at: int, end: int, blocks: Integers, block: int, text: Bytes, text_bytes: int, characters: int
 ) -> tuple[int, int]:
@@ -177,21 +177,21 @@ def _copy_text(
     return text_bytes, characters
 
 
-@njit(cache=True)
+@compiled()
 def _attribute(page: Bytes, at: int) -> tuple[int, int]:
     """For the attribute after the space at `at`, the places of its `=` and of its closing quote."""
     equals = find(page, at + 2, ord("="))
     return equals, find(page, equals + 2, ord('"'))
 
 
-@njit(cache=True)
+@compiled()
 def _tag_end(page: Bytes, at: int) -> int:
     while at < len(page) and page[at] != ord(">"):
         at = _attribute(page, at)[1] + 1
     return at + 1
 
 
-@njit(cache=True)
+@compiled()
 def _read_attributes(
     page: Bytes, at: int, tables: NDArray[np.uint32], elements: Integers, element: int, names: Integers, name_count: int
 ) -> tuple[int, int]:
@@ -218,7 +218,7 @@ def _read_attributes(
     return at + 1, name_count
 
 
-@njit(cache=True)
+@compiled()
 def _read_names(page: Bytes, start: int, stop: int, names: Integers, count: int, limit: int) -> int:
     """The words of a value such as `story-body relatedLinks`."""
     while start < stop and count < limit:
@@ -233,7 +233,7 @@ def _read_names(page: Bytes, start: int, stop: int, names: Integers, count: int,
     return count
 
 
-@njit(cache=True)
+@compiled()
 def _is_for_screen_readers(page: Bytes, start: int, end: int) -> bool:
     return (
         _holds(page, start, end, b"sr-only")
@@ -242,7 +242,7 @@ def _is_for_screen_readers(page: Bytes, start: int, end: int) -> bool:
     )
 
 
-@njit(cache=True)
+@compiled()
 def _holds(page: Bytes, start: int, end: int, wanted: bytes) -> bool:
     """Whether that part of the page holds `wanted`, apart from letter case and from further spaces and hyphens."""
     matched = 0
@@ -256,7 +256,7 @@ def _holds(page: Bytes, start: int, end: int, wanted: bytes) -> bool:
     return False
 
 
-@njit(cache=True)
+@compiled()
 def _set_boxes(elements: Integers, block_count: int) -> None:
     for element in range(len(elements)):
         if not 0 <= elements[element, END] <= block_count:

@@ -1,11 +1,11 @@
 """From a page's bytes to its tree, unless building the tree would take too long or too much memory."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
+from mdsum_udfs.core.compiled import compiled
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.pages.markup import (
     BLOCK,
@@ -52,7 +52,7 @@ def parse(page: bytes | str, content_type: str | None = None) -> LexborHTMLParse
     return LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
 
 
-@njit(cache=True)
+@compiled()
 def _parser_load(text: Bytes, traits: NDArray[np.uint32]) -> tuple[int, int]:
     """Estimate the elements that the parser will make, and its steps. Counting stops once either is over its limit."""
     open_tags = [0]
@@ -108,7 +108,7 @@ def _parser_load(text: Bytes, traits: NDArray[np.uint32]) -> tuple[int, int]:
     return elements, steps
 
 
-@njit(cache=True)
+@compiled()
 def _tag_end(text: Bytes, at: int) -> tuple[int, int]:
     """The place of a tag's `>`, and about how many attributes come before it."""
     attributes = 0
@@ -123,7 +123,7 @@ def _tag_end(text: Bytes, at: int) -> tuple[int, int]:
     return min(at, len(text)), attributes
 
 
-@njit(cache=True)
+@compiled()
 def _raw_text_end(text: Bytes, start: int, tag: int) -> int:
     at = find(text, start, ord("<"))
     while at < len(text) - 2:
@@ -134,7 +134,7 @@ def _raw_text_end(text: Bytes, start: int, tag: int) -> int:
     return at
 
 
-@njit(cache=True)
+@compiled()
 def _close(open_tags: list[int], tag: int, traits: NDArray[np.uint32]) -> None:
     """An end tag closes what was opened after its start tag, but an inline element's cannot close a block."""
     for depth in range(0 if traits[tag] & SELF_ENDING else len(open_tags) - 1, 0, -1):
@@ -146,7 +146,7 @@ def _close(open_tags: list[int], tag: int, traits: NDArray[np.uint32]) -> None:
             return
 
 
-@njit(cache=True)
+@compiled()
 def _forget(left_open: list[tuple[int, int, int]], tag: int) -> None:
     for place in range(len(left_open) - 1, 0, -1):
         if left_open[place][0] == tag:

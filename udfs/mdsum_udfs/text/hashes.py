@@ -1,15 +1,16 @@
 """Arrays of 64-bit hashes: mixing them, joining runs of them, and looking them up."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from mdsum_udfs.core.compiled import compiled
 
 Hashes = NDArray[np.int64]
 
 _MULTIPLIER = 0x2545F4914F6CDD1D
 
 
-@njit(cache=True)
+@compiled()
 def mix(value: int) -> int:
     """SplitMix64's finalizer: every bit of the result depends on every bit of `value`."""
     bits = np.uint64(value)
@@ -18,7 +19,7 @@ def mix(value: int) -> int:
     return np.int64(bits ^ (bits >> np.uint64(31)))  # type: ignore[return-value]
 
 
-@njit(cache=True)
+@compiled()
 def fingerprint(words: Hashes) -> int:
     """One 64-bit hash of a run of words."""
     value = 0
@@ -35,7 +36,7 @@ def contains(ordered: Hashes, values: Hashes) -> NDArray[np.bool_]:
     return found
 
 
-@njit(cache=True)
+@compiled()
 def holds(ordered: Hashes, value: int) -> bool:
     """A binary search of a set that is not empty. Its step has no branch, since hashes defeat prediction."""
     base, size = np.uint64(0), np.uint64(len(ordered))
@@ -46,7 +47,7 @@ def holds(ordered: Hashes, value: int) -> bool:
     return ordered[base] == value
 
 
-@njit(cache=True)
+@compiled()
 def _look_up(ordered: Hashes, values: Hashes, found: NDArray[np.bool_]) -> None:
     for index in range(len(values)):
         found[index] = holds(ordered, values[index])

@@ -8,10 +8,10 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from mdsum_udfs.core.arrays import distinct
+from mdsum_udfs.core.compiled import compiled
 from mdsum_udfs.text import abbreviations
 from mdsum_udfs.text.furniture import page_words
 from mdsum_udfs.text.hashes import Hashes, fingerprint, holds
@@ -40,7 +40,7 @@ def _abbreviations() -> Hashes:
     return distinct(scan(" ".join(abbreviations.titles("en") | abbreviations.AMBIGUOUS)).hashes)
 
 
-@njit(cache=True)
+@compiled()
 def _find(masked: Hashes, breaks: NDArray[np.int8], short_forms: Hashes, bounds: Hashes, keys: Hashes) -> int:
     count = bounds[0] = 0
     for end in range(1, len(masked) + 1):

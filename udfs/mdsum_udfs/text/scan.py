@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 import regex
-from numba import njit
 from numpy.typing import NDArray
 
+from mdsum_udfs.core.compiled import compiled
 from mdsum_udfs.text.hashes import Hashes, mix
 from mdsum_udfs.text.words import INVISIBLE, MARK, SPACED_LETTER, UNSPACED_LETTER
 
@@ -95,7 +95,7 @@ def _character_tables() -> tuple[NDArray[np.int8], NDArray[np.int32]]:
     return kinds, np.array([ord(character.lower()[0]) for character in characters], dtype=np.int32)
 
 
-@njit(cache=True)
+@compiled()
 def _scan(
     characters: NDArray[np.uint32],
     kinds: NDArray[np.int8],
@@ -149,7 +149,7 @@ def _scan(
     return count
 
 
-@njit(cache=True)
+@compiled()
 def _value_marks(characters: NDArray[np.uint32], kinds: NDArray[np.int8], start: int, end: int) -> int:
     """Tells -2 from 2, $2 from £2 and 2%, and the 5 of 2.5 from that of 2-5."""
     marks = 0
@@ -163,6 +163,6 @@ def _value_marks(characters: NDArray[np.uint32], kinds: NDArray[np.int8], start:
     return marks + characters[start - 1] if before == _DIGIT and mark in (_STOP, _JOINER) else marks
 
 
-@njit(cache=True)
+@compiled()
 def _kind_at(characters: NDArray[np.uint32], kinds: NDArray[np.int8], at: int) -> int:
     return kinds[characters[at]] if 0 <= at < len(characters) and characters[at] < _BASIC_PLANE else _OTHER

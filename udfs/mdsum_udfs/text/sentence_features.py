@@ -5,10 +5,10 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from mdsum_udfs.core.arrays import Floats, Integers
+from mdsum_udfs.core.compiled import compiled
 from mdsum_udfs.text.candidate import Candidate
 from mdsum_udfs.text.furniture import FURNITURE
 from mdsum_udfs.text.hashes import Hashes, mix
@@ -81,7 +81,7 @@ def _vocabularies() -> tuple[Vocabulary, Vocabulary]:
     return Vocabulary(get_language("en").stop_words), Vocabulary(NARRATIVE_VERBS)
 
 
-@njit(cache=True)
+@compiled()
 def _hash_wording(words: Hashes, is_name: NDArray[np.bool_], bounds: Integers, wording: Integers) -> None:
     """Each word, each pair, and both ends. In a pair all names are alike, so that no story is learnt."""
     at = 0
@@ -96,7 +96,7 @@ def _hash_wording(words: Hashes, is_name: NDArray[np.bool_], bounds: Integers, w
         at += 3
 
 
-@njit(cache=True)
+@compiled()
 def _fill_table(
     flags: NDArray[np.bool_], bounds: Integers, own: NDArray[np.float32], table: NDArray[np.float32]
 ) -> None:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from mdsum_udfs.core.arrays import distinct
+from mdsum_udfs.core.compiled import compiled
 from mdsum_udfs.text.hashes import Hashes
 from mdsum_udfs.text.language import get_language
 from mdsum_udfs.text.scan import Vocabulary, Words, scan
@@ -82,7 +82,7 @@ def _stop_words(language: str) -> Vocabulary:
     return Vocabulary(get_language(language).stop_words)
 
 
-@njit(cache=True)
+@compiled()
 def _tally(ordered: Hashes, uses: NDArray[np.float32]) -> int:
     """Move the distinct terms to the front, count the uses of each, and return how many there are."""
     count = 0
@@ -95,7 +95,7 @@ def _tally(ordered: Hashes, uses: NDArray[np.float32]) -> int:
     return count
 
 
-@njit(cache=True)
+@compiled()
 def _add_products(terms: Hashes, values: NDArray[np.float32], owners: Hashes, products: NDArray[np.float32]) -> None:
     """SciPy's sparse product takes longer to set up than this takes to run on a usual cluster."""
     first = 0

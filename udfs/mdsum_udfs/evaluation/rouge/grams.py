@@ -1,13 +1,13 @@
 """Compiled counts of the n-grams and skip-bigrams that each prediction shares with its reference."""
 
 import numpy as np
-from numba import njit
 
 from mdsum_udfs.core.arrays import Integers
+from mdsum_udfs.core.compiled import compiled
 from mdsum_udfs.evaluation.rouge.numbering import Numbers, Pairs, sides
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def ngram_hits(pairs: Pairs, n: int, ignore_last: int) -> Integers:
     """Leave out the `ignore_last` tokens that end each text."""
     hits = np.zeros(len(pairs.shared), np.int64)
@@ -19,7 +19,7 @@ def ngram_hits(pairs: Pairs, n: int, ignore_last: int) -> Integers:
     return hits
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def skip_bigram_hits(pairs: Pairs, gap: int) -> Integers:
     """At most `gap` tokens stand between the two words; with a negative `gap`, any number."""
     hits = np.zeros(len(pairs.shared), np.int64)
@@ -32,7 +32,7 @@ def skip_bigram_hits(pairs: Pairs, gap: int) -> Integers:
     return hits
 
 
-@njit(cache=True)
+@compiled()
 def _chain(tokens: Numbers, count: int, shared: int) -> Numbers:
     """Link the first `count` places by word: `links[len(tokens) + word]` heads each chain."""
     links = np.empty(len(tokens) + shared + 1, np.int32)
@@ -43,7 +43,7 @@ def _chain(tokens: Numbers, count: int, shared: int) -> Numbers:
     return links
 
 
-@njit(cache=True)
+@compiled()
 def _ngram_hits(prediction: Numbers, reference: Numbers, shared: int, n: int) -> int:
     links = _chain(reference, len(reference) - n + 1, shared)
     hits = 0
@@ -64,7 +64,7 @@ def _ngram_hits(prediction: Numbers, reference: Numbers, shared: int, n: int) ->
     return hits
 
 
-@njit(cache=True)
+@compiled()
 def _skip_hits(prediction: Numbers, reference: Numbers, shared: int, gap: int) -> int:
     prediction_links = _chain(prediction, len(prediction), shared)
     reference_links = _chain(reference, len(reference), shared)
@@ -87,7 +87,7 @@ def _skip_hits(prediction: Numbers, reference: Numbers, shared: int, gap: int) -
     return hits
 
 
-@njit(cache=True)
+@compiled()
 def _ordered_pair_hits(prediction: Numbers, reference: Numbers, shared: int) -> int:
     hits = 0
     for low in range(0, shared, 128):
@@ -100,7 +100,7 @@ def _ordered_pair_hits(prediction: Numbers, reference: Numbers, shared: int) -> 
     return hits
 
 
-@njit(cache=True)
+@compiled()
 def _count_ordered_pairs(tokens: Numbers, shared: int, low: int, width: int) -> Integers:
     """Count how often each of `width` words from `low` stands before each shared word."""
     counts = np.zeros((shared, width), np.int64)

@@ -1,11 +1,11 @@
 """Compiled longest common subsequences, 64 reference tokens to a machine word."""
 
 import numpy as np
-from numba import njit
 from numba.cpython.unsafe.numbers import leading_zeros
 from numpy.typing import NDArray
 
 from mdsum_udfs.core.arrays import Integers
+from mdsum_udfs.core.compiled import compiled
 from mdsum_udfs.evaluation.rouge.numbering import Flags, Numbers, Pairs, sides
 
 Bits = NDArray[np.uint64]
@@ -15,7 +15,7 @@ _ONE = np.uint64(1)
 _ALL = ~_NONE
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def lcs_lengths(pairs: Pairs) -> Integers:
     lengths = np.zeros(len(pairs.shared), np.int64)
     for pair, shared in enumerate(pairs.shared):
@@ -30,7 +30,7 @@ def lcs_lengths(pairs: Pairs) -> Integers:
     return lengths
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def union_lcs(pairs: Pairs) -> Flags:
     """Mark each reference token that is in the LCS of its line and some line of the prediction."""
     marks = np.zeros(len(pairs.tokens), np.bool_)
@@ -45,7 +45,7 @@ def union_lcs(pairs: Pairs) -> Flags:
     return marks
 
 
-@njit(cache=True)
+@compiled()
 def _places(reference: Numbers, shared: int) -> Bits:
     """For each block of 64 tokens and each shared word, a bit for each place that holds the word."""
     places = np.zeros(((len(reference) + 63) // 64, shared + 1), np.uint64)
@@ -54,7 +54,7 @@ def _places(reference: Numbers, shared: int) -> Bits:
     return places
 
 
-@njit(cache=True)
+@compiled()
 def _rises(prediction: Numbers, ends_line: Flags, places: Bits) -> Bits:
     """Each line's LCS table in bits: for each of its tokens, the reference places where the length rises by one."""
     rises = np.empty((len(places), len(prediction)), np.uint64)
@@ -71,7 +71,7 @@ def _rises(prediction: Numbers, ends_line: Flags, places: Bits) -> Bits:
     return rises
 
 
-@njit(cache=True)
+@compiled()
 def _trace_back(prediction: Numbers, ends_line: Flags, places: Bits, marks: Flags) -> None:
     """Mark the LCSs that ROUGE finds: from the end, take a match, else go back in the reference where that is free."""
     rises = _rises(prediction, ends_line, places)

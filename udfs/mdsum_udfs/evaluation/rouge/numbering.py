@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from mdsum_udfs.core.arrays import Integers
+from mdsum_udfs.core.compiled import compiled
 
 Numbers = NDArray[np.int32]
 Flags = NDArray[np.bool_]
@@ -60,13 +60,13 @@ def pair_up(texts: Texts) -> Pairs:
     return Pairs(tokens, texts.ends_line, texts.starts, shared)
 
 
-@njit(cache=True)
+@compiled()
 def sides(tokens: Numbers, starts: Integers, pair: int) -> tuple[Numbers, Numbers]:
     """A pair's prediction and reference."""
     return tokens[starts[2 * pair] : starts[2 * pair + 1]], tokens[starts[2 * pair + 1] : starts[2 * pair + 2]]
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def count_occurrences(texts: Texts, counted: Flags, chosen: Integers) -> tuple[Integers, Integers]:
     """How many tokens of the `counted` words each `chosen` text holds, and how many distinct ones."""
     occurrences, distinct = np.zeros(len(chosen), np.int64), np.zeros(len(chosen), np.int64)
@@ -79,7 +79,7 @@ def count_occurrences(texts: Texts, counted: Flags, chosen: Integers) -> tuple[I
     return occurrences, distinct
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _renumber(tokens: Numbers, starts: Integers, word_count: int) -> tuple[Numbers, Integers]:
     renumbered = np.empty(starts[-1], np.int32)
     shared = np.zeros(len(starts) // 2, np.int64)
@@ -103,7 +103,7 @@ def _renumber(tokens: Numbers, starts: Integers, word_count: int) -> tuple[Numbe
     return renumbered, shared
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _number_words(data: Bytes, text_count: int, slot_bits: int) -> tuple[Numbers, Flags, Integers, Bytes]:
     """Returns empty arrays if the table proves too small."""
     most_tokens = len(data) // 2 + 1
@@ -153,7 +153,7 @@ def _number_words(data: Bytes, text_count: int, slot_bits: int) -> tuple[Numbers
     )
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _spells(spellings: Bytes, start: int, data: Bytes, first: int, end: int) -> bool:
     matched = 0
     while first + matched < end and spellings[start + matched] == data[first + matched]:

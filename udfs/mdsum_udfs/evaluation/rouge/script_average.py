@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from mdsum_udfs.core.compiled import compiled
 
 _RESAMPLES = 1000  # the script's default, and that of every named set of flags
 
@@ -17,7 +18,7 @@ def script_averages(ids: Sequence[str], table: NDArray[np.float64]) -> list[floa
     return [round(mean, 5) for mean in means.tolist()]
 
 
-@njit(cache=True)
+@compiled()
 def _times_drawn(count: int) -> NDArray[np.int64]:
     """Sample `i` follows `srand(i)`. Since 5.20, Perl's `rand` is POSIX's drand48 on every platform."""
     times = np.zeros(count, np.int64)

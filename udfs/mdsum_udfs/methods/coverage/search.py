@@ -4,8 +4,9 @@ import heapq
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from mdsum_udfs.core.compiled import compiled
 
 LENGTH_EXPONENT = 0.85
 LONGEST_CHAIN = 3
@@ -47,7 +48,7 @@ class _Summary(NamedTuple):
     next_gain: NDArray[np.int64]  # for each concept, the index into `gains` of its next use
 
 
-@njit(cache=True)
+@compiled()
 def poisson_gains(
     expected: NDArray[np.float64], worth: NDArray[np.float64], first_gain: NDArray[np.int64]
 ) -> NDArray[np.float64]:
@@ -66,7 +67,7 @@ def poisson_gains(
     return gains
 
 
-@njit(cache=True)
+@compiled()
 def search(
     problem: Problem, limit: int, seeds: NDArray[np.int64], draws: NDArray[np.int64]
 ) -> tuple[list[int], list[float]]:
@@ -91,7 +92,7 @@ def search(
     return best, _restart(problem, summary, best)
 
 
-@njit(cache=True)
+@compiled()
 def _exchange(
     problem: Problem, summary: _Summary, limit: int, picks: list[int], fixed: int, draw: NDArray[np.int64]
 ) -> None:
@@ -108,7 +109,7 @@ def _exchange(
     _fill(problem, summary, limit, leaving[0])
 
 
-@njit(cache=True)
+@compiled()
 def _value(problem: Problem, summary: _Summary) -> float:
     value = sum(_restart(problem, summary, summary.picks.copy()))
     for pick in summary.picks:
@@ -116,7 +117,7 @@ def _value(problem: Problem, summary: _Summary) -> float:
     return value
 
 
-@njit(cache=True)
+@compiled()
 def _jump(problem: Problem, summary: _Summary, sentence: int) -> float:
     """The price of what is skipped above a sentence, which its writer took the reader to know."""
     above = sentence - 1
@@ -129,7 +130,7 @@ def _jump(problem: Problem, summary: _Summary, sentence: int) -> float:
     return problem.jump_price * np.log(sentence - above)
 
 
-@njit(cache=True)
+@compiled()
 def _offer(problem: Problem, summary: _Summary, limit: int, sentence: int) -> None:
     """Add a sentence and those it needs, if they fit and repeat nothing."""
     space = np.empty(LONGEST_CHAIN, np.int64)
@@ -139,7 +140,7 @@ def _offer(problem: Problem, summary: _Summary, limit: int, sentence: int) -> No
             _add(problem, summary, link)
 
 
-@njit(cache=True)
+@compiled()
 def _use(problem: Problem, next_gain: NDArray[np.int64], sentence: int) -> float:
     gain = 0.0
     for at in range(problem.offsets[sentence], problem.offsets[sentence + 1]):
@@ -149,20 +150,20 @@ def _use(problem: Problem, next_gain: NDArray[np.int64], sentence: int) -> float
     return gain * problem.appeal[sentence]
 
 
-@njit(cache=True)
+@compiled()
 def _release(problem: Problem, next_gain: NDArray[np.int64], sentence: int) -> None:
     for at in range(problem.offsets[sentence], problem.offsets[sentence + 1]):
         next_gain[problem.concepts[at]] -= 1
 
 
-@njit(cache=True)
+@compiled()
 def _add(problem: Problem, summary: _Summary, sentence: int) -> float:
     summary.picks.append(sentence)
     summary.is_picked[sentence] = True
     return _use(problem, summary.next_gain, sentence)
 
 
-@njit(cache=True)
+@compiled()
 def _restart(problem: Problem, summary: _Summary, picks: list[int]) -> list[float]:
     while summary.picks:
         sentence = summary.picks.pop()
@@ -171,14 +172,14 @@ def _restart(problem: Problem, summary: _Summary, picks: list[int]) -> list[floa
     return [_add(problem, summary, pick) for pick in picks]
 
 
-@njit(cache=True)
+@compiled()
 def _room(problem: Problem, summary: _Summary, limit: int) -> int:
     for pick in summary.picks:
         limit -= problem.costs[pick]
     return limit
 
 
-@njit(cache=True)
+@compiled()
 def _chain(problem: Problem, summary: _Summary, sentence: int, room: int, chain: NDArray[np.int64]) -> int:
     """Write the sentence and the unpicked ones it needs into `chain`. Return how many, or 0 if they do not fit."""
     count = 0
@@ -192,7 +193,7 @@ def _chain(problem: Problem, summary: _Summary, sentence: int, room: int, chain:
     return count
 
 
-@njit(cache=True)
+@compiled()
 def _density(problem: Problem, summary: _Summary, chain: NDArray[np.int64]) -> float:
     gain, size = -_jump(problem, summary, chain[-1]), 0
     for sentence in chain:
@@ -203,7 +204,7 @@ def _density(problem: Problem, summary: _Summary, chain: NDArray[np.int64]) -> f
     return gain / size**LENGTH_EXPONENT
 
 
-@njit(cache=True)
+@compiled()
 def _fill(problem: Problem, summary: _Summary, limit: int, banned: int) -> None:
     """Add the densest chain while one fits. Gains only fall, so a stale density is an upper bound."""
     room = _room(problem, summary, limit)
@@ -227,7 +228,7 @@ def _fill(problem: Problem, summary: _Summary, limit: int, banned: int) -> None:
                 heapq.heappush(queue, (-np.inf, follower))  # It has just become cheaper.
 
 
-@njit(cache=True)
+@compiled()
 def _repeats(problem: Problem, summary: _Summary, chain: NDArray[np.int64]) -> bool:
     for sentence in chain:
         for pick in summary.picks[:MOST_COMPARED]:
@@ -236,7 +237,7 @@ def _repeats(problem: Problem, summary: _Summary, chain: NDArray[np.int64]) -> b
     return False
 
 
-@njit(cache=True)
+@compiled()
 def _say_the_same(problem: Problem, first: int, second: int) -> bool:
     content, offsets = problem.content, problem.content_offsets
     left, right, shared = offsets[first], offsets[second], 0
