@@ -56,7 +56,7 @@ def run_mdsum(archives: Path, output: Path) -> int:
 
     from mdsum_spark.runs.kept_tables import FolderStore
     from mdsum_spark.runs.progress import Progress
-    from mdsum_spark.runtime.session import session_for
+    from mdsum_spark.runtime.session import session_for, size_of
     from mdsum_spark.stages.duplicates import find_duplicates
     from mdsum_spark.stages.read import read
     from mdsum_udfs.core.storage import Location
@@ -65,7 +65,7 @@ def run_mdsum(archives: Path, output: Path) -> int:
 
     sources = find_sources([str(archives)])
     size = sum(source.size for source in sources)
-    with session_for(Namespace(master=None, conf=[], jars=None), Settings(), size) as spark:
+    with session_for(Namespace(master=None, conf=[], jars=None), Settings(), size_of(size, False)) as spark:
         store = FolderStore(Location.of(output), Progress(lambda: (0, 0)))
         articles = read(spark, sources, Settings(), store).articles
         copies = find_duplicates(articles.select("doc_id", "text"), store=store)

@@ -13,13 +13,13 @@ from pathlib import Path
 def run_mdsum(documents: Path, output: Path) -> None:
     from mdsum_spark.runs.kept_tables import FolderStore, read_parquet
     from mdsum_spark.runs.progress import Progress
-    from mdsum_spark.runtime.session import session_for
+    from mdsum_spark.runtime.session import session_for, size_of
     from mdsum_spark.stages.duplicates import find_duplicates
     from mdsum_udfs.core.storage import Location
     from mdsum_udfs.settings import Settings
 
     size = sum(file.stat().st_size for file in documents.iterdir())
-    with session_for(Namespace(master=None, conf=[], jars=None), Settings(), size) as spark:
+    with session_for(Namespace(master=None, conf=[], jars=None), Settings(), size_of(size, False)) as spark:
         store = FolderStore(Location.of(output), Progress(lambda: (0, 0)))
         frame = read_parquet(spark, "doc_id string, text string", Location.of(documents))
         store.keep("groups", find_duplicates(frame, store=store))
