@@ -5,22 +5,17 @@ python scripts/build_page_model.py DATA
 
 import argparse
 import gzip
-import sys
 from pathlib import Path
 
 import msgspec
 
 from mdsum_udfs.pages.model import MODEL_FILE
+from page_training.fitting import examples_in, fit
 
-SCRIPTS = Path(__file__).resolve().parent
-TARGET = SCRIPTS.parent / "udfs" / "mdsum_udfs" / "data" / MODEL_FILE
+TARGET = Path(__file__).resolve().parents[1] / "udfs" / "mdsum_udfs" / "data" / MODEL_FILE
 
 
 def main() -> None:
-    # The benchmark of quality trains in the same way, so the code stands beside it.
-    sys.path.append(str(SCRIPTS / "bench"))
-    from page_training.fitting import examples_in, fit
-
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     model = fit(examples_in(parser.parse_args().data))

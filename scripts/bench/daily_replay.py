@@ -7,8 +7,8 @@ from collections import Counter
 from datetime import date, timedelta
 from pathlib import Path
 
-from grouping_quality import b_cubed, rows_of
 from harness import print_table
+from labelled import b_cubed, rows_of
 from mdsum_spark import cli
 from mdsum_spark.runs.folder import RunFolder
 from mdsum_spark.runtime.session import start_spark

@@ -1,15 +1,13 @@
 """B-cubed of story grouping on labelled sets, and on each set with the constants chosen again without it."""
 
 import argparse
-import gzip
-import json
 import random
-from collections import Counter
 from dataclasses import asdict, replace
 from pathlib import Path
 from statistics import mean
 
 from harness import print_table
+from labelled import b_cubed, rows_of
 from mdsum_udfs.core.cluster import Document
 from mdsum_udfs.grouping.blocks import story_ids
 from mdsum_udfs.grouping.calibration import CALIBRATION, Calibration
@@ -20,20 +18,6 @@ NOISE_VOTES = 3
 NEUS_STORIES = 500
 # The search moves one constant at a time by this factor.
 STEP = 1.3
-
-
-def b_cubed(found: dict[str, str], true: dict[str, str]) -> tuple[float, float, float]:
-    """Precision, recall and F1, each article counting once."""
-    both = Counter((found[article], story) for article, story in true.items())
-    found_sizes, true_sizes = Counter(found.values()), Counter(true.values())
-    precision = sum(size**2 / found_sizes[story] for (story, _), size in both.items()) / len(true)
-    recall = sum(size**2 / true_sizes[story] for (_, story), size in both.items()) / len(true)
-    return precision, recall, 2 * precision * recall / (precision + recall)
-
-
-def rows_of(path: Path) -> list[dict]:
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as lines:
-        return list(map(json.loads, lines))
 
 
 def labelled_sets(data: Path) -> dict[str, list[dict]]:

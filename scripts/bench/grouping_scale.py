@@ -8,8 +8,8 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from grouping_quality import b_cubed
 from harness import MDSUM, print_table, time_process
+from labelled import b_cubed
 from mdsum_spark.runs.folder import RunFolder
 
 

@@ -5,13 +5,13 @@ python scripts/bench/languages.py --outlets OUTLETS.jsonl.gz --multilingual MULT
 """
 
 import argparse
-import gzip
 import json
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from harness import ROOT, print_table, read_jsonl
+from labelled import rows_of
 from mdsum_udfs.core.cluster import Cluster
 from mdsum_udfs.methods.summarizer import summarize_clusters
 from mdsum_udfs.settings import Settings
@@ -23,15 +23,10 @@ REPEATS = 3
 Case = tuple[str, str, list[str]]
 
 
-def read_compressed(path: Path) -> list[dict]:
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines]
-
-
 def labelled_sets(arguments: argparse.Namespace) -> Iterator[tuple[str, list[tuple[str, str]]]]:
     if arguments.outlets:
         labels = json.loads(Path(__file__).with_name("outlet_languages.json").read_text())
-        pages = read_compressed(arguments.outlets)
+        pages = rows_of(arguments.outlets)
         outlets = (page["id"].split("_")[0] for page in pages)
         codes = [labels["outlets"].get(outlet) or labels["countries"][outlet[:2]] for outlet in outlets]
         for name, field in (("Outlets' articles", "text"), ("Their headlines alone", "title")):
@@ -40,7 +35,7 @@ def labelled_sets(arguments: argparse.Namespace) -> Iterator[tuple[str, list[tup
         stories = read_jsonl(arguments.multilingual)
         yield "MultiLing articles", [(story["language"], text) for story in stories for text in story["documents"]]
     if arguments.headlines:
-        yield "English headlines", [("en", row["text"]) for row in read_compressed(arguments.headlines)]
+        yield "English headlines", [("en", row["text"]) for row in rows_of(arguments.headlines)]
 
 
 def identification(texts: list[tuple[str, str]]) -> list[int]:

@@ -4,8 +4,6 @@ python scripts/bench/summary_defects.py DEV.jsonl SHOOTINGS.jsonl.gz NEUS.jsonl.
 """
 
 import argparse
-import gzip
-import json
 from collections import defaultdict
 from itertools import combinations
 from pathlib import Path
@@ -15,17 +13,13 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 import mdsum_spark
 from harness import print_table, read_jsonl
+from labelled import rows_of
 from mdsum_udfs.models import embedder
 
 # Not the product's own encoder, which would be its own judge.
 JUDGE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 PARAPHRASE = 0.75
 PRESETS = ("default", "fast")
-
-
-def rows_of(path: Path) -> list[dict]:
-    with gzip.open(path) as lines:
-        return list(map(json.loads, lines))
 
 
 def with_strangers(reports: list[dict]) -> list[list[dict]]:

@@ -216,7 +216,7 @@ def test_japanese_outlets_keep_their_paragraphs(shared):
 
 def test_the_shipped_model_fits_the_features_that_the_code_makes(shared, monkeypatch):
     """It was trained on these pages, so this is no measure of quality: it fails when the model needs rebuilding."""
-    monkeypatch.syspath_prepend(Path(__file__).parents[3] / "scripts" / "bench")
+    monkeypatch.syspath_prepend(Path(__file__).parents[3] / "scripts")
     from page_training.sets import f1, load_pages
 
     pages = [saved for saved in load_pages(shared) if saved.set == "en"]

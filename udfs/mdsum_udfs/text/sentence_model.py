@@ -1,7 +1,7 @@
 """A small learned model of the furniture that has no tell-tale wording: captions, teasers, comments and prompts.
 
 A linear model scores each sentence's words, and boosted trees weigh that with its shape, position and topic.
-`scripts/bench/build_sentence_model.py` trains both on saved pages whose articles are known.
+`scripts/build_sentence_model.py` trains both on saved pages whose articles are known.
 """
 
 import gzip

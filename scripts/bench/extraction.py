@@ -1,11 +1,8 @@
-"""The extractor's quality on pages that its model was not trained on, beside other extractors.
-
-It trains eight models, which takes about 15 minutes of one core.
-
-python scripts/bench/extraction_quality.py DATA
-"""
+"""The extractor beside others: its quality on pages that its model was not trained on, and its speed on one core."""
 
 import argparse
+import sys
+import time
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -14,14 +11,18 @@ from pathlib import Path
 import numpy as np
 
 from extraction_peers import PEERS, Found
-from harness import print_table
-from mdsum_udfs.pages import NoArticleError, article_of
+from harness import ROOT, print_table
+from mdsum_udfs.pages import NoArticleError, article_of, extract
 from mdsum_udfs.pages.model import PageModel
 from mdsum_udfs.text.scan import scan
+
+sys.path.append(str(ROOT / "scripts"))
 from page_training.fitting import Example, examples_in, fit, fold_of
-from page_training.sets import SETS, Page, f1
+from page_training.sets import SETS, Page, f1, load_pages
 
 FOLDS = 5
+# Extractors take turns on this many pages, so that a change in the machine's speed touches all alike.
+TURN = 25
 
 
 def held_out(examples: Sequence[Example], tested: Sequence[Page]) -> dict[str, Found]:
@@ -82,10 +83,9 @@ def report(pages: Sequence[Page], results: dict[str, dict[str, Found]]) -> None:
     print_table(["", *results], list(zip(names, *(figures(pages, found) for found in results.values()), strict=True)))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    examples = examples_in(parser.parse_args().data)
+def quality(data: Path) -> None:
+    """Trains eight models."""
+    examples = examples_in(data)
     real = [example for example in examples if example.page.set in SETS]
     pages = [example.page for example in real]
     by_site, by_set = {}, {}
@@ -95,6 +95,38 @@ def main() -> None:
         by_set |= held_out(examples, [page for page in pages if page.set == name])
     peers = {name: {page.name: run(page.html, page.url) for page in pages} for name, run in PEERS.items()}
     report(pages, {"mdsum, site left out": by_site, "mdsum, set left out": by_set} | peers)
+
+
+def speed(data: Path) -> None:
+    """From bytes to text and metadata."""
+    pages = [page for page in load_pages(data) if not page.is_listing]
+    extractors = {"mdsum": extract} | PEERS
+    # Each loads some things only when a page first needs them, and `outlets` has the most kinds of page.
+    for run in extractors.values():
+        for page in (page for page in pages if page.set == "outlets"):
+            run(page.html, page.url)
+    seconds = np.zeros((len(extractors), len(pages)))
+    for first in range(0, len(pages), TURN):
+        for row, run in enumerate(extractors.values()):
+            for place, page in enumerate(pages[first : first + TURN], first):
+                started = time.process_time()
+                run(page.html, page.url)
+                seconds[row, place] = time.process_time() - started
+    sets = np.array([page.set for page in pages])
+    rows = [
+        [name, *(round(1 / own[sets == each].mean()) for each in SETS), 1000 * float(np.median(own))]
+        for name, own in zip(extractors, seconds, strict=True)
+    ]
+    print_table(["Pages a second", *(f"`{name}`" for name in SETS), "Median page, ms"], rows)
+
+
+def main() -> None:
+    measures = {"quality": quality, "speed": speed}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("measure", choices=measures)
+    parser.add_argument("data", type=Path)
+    arguments = parser.parse_args()
+    measures[arguments.measure](arguments.data)
 
 
 if __name__ == "__main__":

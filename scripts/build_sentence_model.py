@@ -1,6 +1,6 @@
 """Trains the sentence model that ships in the wheel, and prints its figures on sites that it has not seen.
 
-python scripts/bench/build_sentence_model.py DATA
+python scripts/build_sentence_model.py DATA
 
 DATA holds `news-pages/` (fundus's test pages and WCXB) and `pages/` (Scrapinghub's article extraction benchmark).
 """
