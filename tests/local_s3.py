@@ -9,6 +9,7 @@ from moto.server import DomainDispatcherApplication, create_backend_app
 from werkzeug.serving import make_server
 
 from mdsum_udfs.core.storage import use_hadoop_options
+from mdsum_udfs.core.stores import HadoopOptions
 
 _KEYS = {"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_DEFAULT_REGION": "us-east-1"}
 
@@ -41,9 +42,9 @@ def bucket(monkeypatch):
     threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
     endpoint = f"http://127.0.0.1:{server.port}"
     options = {"endpoint": endpoint, "endpoint.region": "us-east-1", "access.key": "test", "secret.key": "test"}
-    use_hadoop_options({f"fs.s3a.{name}": value for name, value in options.items()})
+    use_hadoop_options(HadoopOptions({f"fs.s3a.{name}": value for name, value in options.items()}))
     made.client = boto3.client("s3", endpoint_url=endpoint)
     made.client.create_bucket(Bucket="news")
     yield made
-    use_hadoop_options({})
+    use_hadoop_options(HadoopOptions())
     server.shutdown()

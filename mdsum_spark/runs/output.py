@@ -4,7 +4,8 @@ A job works in `_work/`. Only when it has succeeded are earlier results replaced
 """
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from mdsum_spark.runs.claim import CLAIM_PREFIX
@@ -17,6 +18,8 @@ from mdsum_udfs.readers.run_folders import RECORD_FILE
 
 _WORK_FOLDER = "_work"
 _STATE_FILE = "mdsum-state.json"
+# An object store moves a file by copying it, and the driver only waits. Hadoop 3.3 has 96 connections to S3.
+_FILES_AT_ONCE = 32
 
 
 class Output:
@@ -55,22 +58,19 @@ class Output:
     def commit(self, files: Mapping[str, Location | bytes], record: dict[str, Any], later: Sequence[str]) -> None:
         """Replace earlier results with `files`, by path. `later` names files that the caller will add."""
         old, new = self._own_files(), [*files, *later]
-        for name in new:
-            if name not in old and (self.folder / name).exists():
-                raise UsageError(f"{self.folder / name} was not written by mdsum: move it, and run this again")
+        unknown = [self.folder / name for name in sorted(set(new).difference(old))]
+        for file, exists in zip(unknown, _for_each(Location.exists, unknown), strict=True):
+            if exists:
+                raise UsageError(f"{file} was not written by mdsum: move it, and run this again")
         self._save_state(self._state()["fingerprint"], sorted({*old, *new}))
         (self.folder / RECORD_FILE).delete()
-        for name in old:
-            (self.folder / name).delete()
+        _for_each(Location.delete, [self.folder / name for name in old])
         for table in _tables(old):
             if not (self.folder / table).entries():
                 (self.folder / table).delete()
-        for name, content in files.items():
-            if isinstance(content, bytes):
-                (self.folder / name).write_bytes(content)
-            else:
-                (content.parent / DONE_MARKER).delete()  # work that has lost a file must not be resumed
-                content.hand_over(self.folder / name)
+        # Work that has lost a file must not be resumed.
+        _for_each(Location.delete, {part.parent / DONE_MARKER for part in files.values() if isinstance(part, Location)})
+        _for_each(lambda name: _place(files[name], self.folder / name), files)
         (self.folder / RECORD_FILE).write_bytes(json.dumps(record | {"files": sorted(new)}, indent=2).encode())
         self.work.delete()
 
@@ -96,3 +96,16 @@ class Output:
 
 def _tables(files: Sequence[str]) -> set[str]:
     return {name.partition("/")[0] for name in files if "/" in name}
+
+
+def _place(content: Location | bytes, target: Location) -> None:
+    if isinstance(content, bytes):
+        target.write_bytes(content)
+    else:
+        content.hand_over(target)
+
+
+def _for_each(action: Callable[[Any], Any], items: Iterable[Any]) -> list[Any]:
+    """Many at a time. After a failure no more are begun."""
+    with ThreadPoolExecutor(_FILES_AT_ONCE) as pool:
+        return list(pool.map(action, items))

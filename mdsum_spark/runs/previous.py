@@ -89,8 +89,7 @@ class Previous:
         folder = self._job.work / "previous" / name
         done = folder / "_SUCCESS"
         if not done.exists():
-            (folder / "part.parquet").write_bytes(b"")
-            with pq.ParquetWriter((folder / "part.parquet").path, self.run.schema(name), folder.filesystem) as writer:
+            with (folder / "part.parquet").created() as file, pq.ParquetWriter(file, self.run.schema(name)) as writer:
                 for batch in self.run.batches(name):
                     writer.write_batch(batch)
             done.write_bytes(b"")

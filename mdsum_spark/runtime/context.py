@@ -15,6 +15,9 @@ from pyspark import SparkConf, SparkContext, SparkFiles
 from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
 
+from mdsum_spark.runtime.hadoop import SparkHadoop
+from mdsum_udfs.core.stores import HadoopOptions
+
 _SHIPPED = "shipped:"
 # A process has one JVM, which outlives its sessions.
 _gateways: list[Any] = []
@@ -53,16 +56,9 @@ def cores(spark: SparkSession) -> int:
     return context.defaultParallelism if context else int(spark.conf.get("spark.default.parallelism", "16") or 16)
 
 
-def hadoop_options(spark: SparkSession) -> dict[str, str]:
-    """The S3 options that Spark uses, from its configuration and from core-site.xml."""
-    context: Any = _context(spark)
-    if context is None:
-        return {}
-    # PySpark has no public way to Hadoop's configuration, and SQL's SET hides the keys.
-    found = context._jsc.hadoopConfiguration().getValByRegex(
-        r"^fs\.s3a\.(endpoint|access|secret|session|connection\.ssl)"
-    )
-    return dict(found)
+def hadoop_options(spark: SparkSession) -> HadoopOptions:
+    """The options with which Spark reaches remote stores. Spark Connect shows a client none."""
+    return SparkHadoop(spark) if _context(spark) else HadoopOptions()
 
 
 def task_progress(spark: SparkSession) -> tuple[int, int]:

@@ -1,15 +1,16 @@
 """From the paths that a user gives to the files to read."""
 
+import functools
 import glob
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import Any
 
 from mdsum_udfs.core.errors import UsageError
-from mdsum_udfs.core.storage import Location, is_hidden
+from mdsum_udfs.core.storage import Location, is_hidden, left_by_commits
 from mdsum_udfs.readers.formats import SplitNames, format_of, is_dataset_note, references_of
+from mdsum_udfs.readers.lakehouses import check_no_table_among, check_not_in_table
 from mdsum_udfs.readers.multinews import ids_of
 from mdsum_udfs.readers.run_folders import RECORD_FILE, run_record, stories_in
 from mdsum_udfs.readers.source import Source
@@ -21,20 +22,36 @@ def find_sources(paths: Sequence[str], output: Location | None = None) -> list[S
     Earlier runs inside a folder are passed over, and so is `output`. Any other way into `output` is refused.
     """
     matches = [_match(path, output) for path in paths]
+    for root in {root for root, files in matches if any(info.path.endswith(".parquet") for info in files)}:
+        check_not_in_table(root)
     shared_folder = os.path.commonpath([root.path.lstrip("/") for root, _ in matches])
-    sources: dict[str, Source] = {}
-    for path, (root, files) in zip(paths, matches, strict=True):
+
+    def name_of(path: str) -> str:
+        return path.lstrip("/")[len(shared_folder) :].lstrip("/")
+
+    splits = SplitNames(name_of(info.path) for _, files in matches for info in files)
+    names_in = functools.cache(lambda folder: [info.base_name for info in folder.entries()])
+    sources: dict[Location, Source] = {}
+    for given, (root, files) in zip(paths, matches, strict=True):
         for info in files:
             location = root.at(info.path)
-            name = os.path.relpath(info.path.lstrip("/"), shared_folder or ".")
-            folder = location.parent.path.removeprefix(root.path).strip("/")
-            source = Source(location, name, format_of(info.base_name), info.size, info.mtime_ns, folder, given_as=path)
-            sources.setdefault(location.uri, source)
-    splits = SplitNames(source.name for source in sources.values())
-    found = [replace(source, split=splits.of(source.name), partner=_partner(source)) for source in sources.values()]
-    partners = {source.partner.uri for source in found if source.partner}
-    partners |= {ids_of(source.location).uri for source in found if source.format == "multinews"}
-    return [source for source in found if source.location.uri not in partners]
+            name, kind = name_of(location.path), format_of(location.name)
+            folder = location.path.rpartition("/")[0].removeprefix(root.path).strip("/")
+            # The references beside a Multi-News source file, whether or not the user named them.
+            references = references_of(location.name, names_in(location.parent)) if kind == "multinews" else None
+            partner = location.parent / references if references else None
+            source = Source(
+                location, name, kind, info.size, info.mtime_ns, folder, partner, split=splits.of(name), given_as=given
+            )
+            sources.setdefault(location, source)
+    passed_over = {source.partner for source in sources.values()}
+    passed_over |= {ids_of(source.location) for source in sources.values() if source.format == "multinews"}
+    passed_over |= left_by_commits(list(sources))
+    if not (found := [source for location, source in sources.items() if location not in passed_over]):
+        raise UsageError(
+            f"no files in {', '.join(paths)} but those that a Databricks commit left unfinished or removed"
+        )
+    return found
 
 
 def check_outside(output: Location | None, location: Location) -> None:
@@ -67,15 +84,28 @@ def _match(path: str, output: Location | None) -> tuple[Location, list[Any]]:
 def _files_below(folder: Location, output: Location | None) -> list[Any]:
     check_outside(output, folder)
     found = folder.entries(recursive=True)
+    check_no_table_among(folder, found)
     files = [info for info in found if info.is_file and not is_hidden(info.path[len(folder.path) :])]
     if output and folder.holds(output):
         inside = f"{folder.path}{output.real_path.removeprefix(folder.real_path)}/"
         files = [info for info in files if not info.path.startswith(inside)]
-    for info in files:
-        check_outside(output, folder.at(info.path))  # a link may lead there
+    _check_all_outside(output, folder, files)
     records = (folder.at(info.path) for info in files if info.base_name == RECORD_FILE)
     runs = tuple(f"{each.parent.path}/" for each in records if each.parent != folder and run_record(each.parent))
     return _without_notes([info for info in files if not info.path.startswith(runs)])
+
+
+def _check_all_outside(output: Location | None, root: Location, entries: Sequence[Any]) -> None:
+    """A link may lead into the output. Only folders and links are followed, since files can be many."""
+    if output is None or not entries or not output.exists():
+        return
+    paths = {info.path for info in entries}
+    for folder in {path.rpartition("/")[0] or "/" for path in paths}:
+        check_outside(output, root.at(folder))
+        if root.is_local:
+            with os.scandir(folder) as found:
+                for link in (entry.path for entry in found if entry.is_symlink() and entry.path in paths):
+                    check_outside(output, root.at(link))
 
 
 def _without_notes(files: list[Any]) -> list[Any]:
@@ -84,12 +114,13 @@ def _without_notes(files: list[Any]) -> list[Any]:
 
 
 def _files_matching(root: Location, patterns: Sequence[str], output: Location | None) -> list[Any]:
-    files = []
-    for info, is_wanted in _expand(root, patterns, patterns):
-        location = root.at(info.path)
-        check_outside(output, location)
+    matches, files = list(_expand(root, patterns, patterns)), []
+    _check_all_outside(output, root, [info for info, _ in matches])
+    for info, is_wanted in matches:
+        if not info.is_file:
+            check_outside(output, root.at(info.path))
         if is_wanted:
-            files += [info] if info.is_file else _files_below(stories_in(location), output)
+            files += [info] if info.is_file else _files_below(stories_in(root.at(info.path)), output)
     return _without_notes(files)
 
 
@@ -98,7 +129,8 @@ def _expand(folder: Location, patterns: Sequence[str], whole: Sequence[str]) -> 
     pattern, *deeper = patterns
     if pattern == "**" and deeper:
         yield from _expand(folder, deeper, whole)
-    entries = [info for info in folder.entries() if not is_hidden(info.base_name)]
+    check_no_table_among(folder, found := folder.entries())
+    entries = [info for info in found if not is_hidden(info.base_name)]
     is_run = any(info.base_name == RECORD_FILE for info in entries) and run_record(folder) is not None
     exact = [info for info in entries if info.base_name == pattern]
     for info in exact or (info for info in entries if fnmatchcase(info.base_name, pattern)):
@@ -108,12 +140,3 @@ def _expand(folder: Location, patterns: Sequence[str], whole: Sequence[str]) -> 
         elif not info.is_file:
             below = _expand(folder.at(info.path), patterns if pattern == "**" else deeper, whole)
             yield from ((match, is_wanted and is_wanted_below) for match, is_wanted_below in below)
-
-
-def _partner(source: Source) -> Location | None:
-    """The references beside a Multi-News source file, whether or not the user named them."""
-    if source.format != "multinews":
-        return None
-    folder = source.location.parent
-    name = references_of(source.location.name, (info.base_name for info in folder.entries()))
-    return folder / name if name else None

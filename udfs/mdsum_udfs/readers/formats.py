@@ -1,8 +1,8 @@
 """What a file's name says: its format, its split, the file that goes with it, and whether it holds news at all."""
 
+import posixpath
 import re
 from collections.abc import Callable, Collection, Iterable
-from pathlib import PurePosixPath
 
 from mdsum_udfs.readers.source import compression_of
 
@@ -33,9 +33,11 @@ _DATASET_NOTES = re.compile(r"state\.json|dataset_info\.json|cache-\w+\.arrow")
 
 
 def format_of(name: str) -> str:
-    path = PurePosixPath(name.lower())
-    suffix = path.with_suffix("").suffix if compression_of(path.suffix) and path.suffix not in _FORMATS else path.suffix
-    if _FORMATS.get(suffix, "text") == "text" and (match := _MULTINEWS_ROLE.fullmatch(path.name)):
+    name = name.rpartition("/")[2].lower()
+    stem, suffix = posixpath.splitext(name)
+    if suffix not in _FORMATS and compression_of(suffix):
+        suffix = posixpath.splitext(stem)[1]
+    if _FORMATS.get(suffix, "text") == "text" and (match := _MULTINEWS_ROLE.fullmatch(name)):
         return "multinews" if match["role"] in ("src", "source") else "references"
     return _FORMATS.get(suffix, "unknown")
 
@@ -73,10 +75,9 @@ class SplitNames:
                 self._siblings.setdefault(pattern, set()).add(split)
 
     def of(self, path: str) -> str | None:
-        # An article's name and its folder's are topics, and "train" is one.
-        is_article = format_of(path) in ONE_ARTICLE
         for split, is_alone, pattern in reversed(_split_words(path)):
-            if (is_alone and not is_article) or len(self._siblings.get(pattern, ())) > 1:
+            # An article's name and its folder's are topics, and "train" is one.
+            if (is_alone and format_of(path) not in ONE_ARTICLE) or len(self._siblings.get(pattern, ())) > 1:
                 return split
         return None
 
