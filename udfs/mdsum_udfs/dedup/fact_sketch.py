@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from mdsum_udfs.core.compiled import compiled
 from mdsum_udfs.text.hashes import Hashes, fingerprint, mix
 from mdsum_udfs.text.passages import find_passages, page_vocabulary
-from mdsum_udfs.text.scan import Vocabulary, Words
+from mdsum_udfs.text.scan import Vocabulary, Words, is_in
 
 _SENTENCES = 128
 # A shorter frame is a byline, a date stamp or a header, which each outlet fills in for itself.
@@ -22,9 +22,10 @@ _NEGATIONS = "not no never nicht kein keine ne pas non nÃ£o niet inte ikke nie Ð
 
 def sketch_facts(words: Words) -> bytes:
     bounds = find_passages(words).bounds[: _SENTENCES + 1]
-    is_frame = ~(words.is_capitalized | (words.masked == 0) | _negations().holds(words.hashes))
     pairs = np.empty((len(bounds), 2), np.uint32)
-    count = _fill(words.hashes, bounds, is_frame, page_vocabulary().holds(words.hashes), pairs)
+    count = _fill(
+        words.hashes, words.masked, words.is_capitalized, bounds, _negations().bits, page_vocabulary().bits, pairs
+    )
     return pairs[:count].tobytes()
 
 
@@ -40,9 +41,11 @@ def _negations() -> Vocabulary:
 @compiled()
 def _fill(
     words: Hashes,
+    masked: Hashes,
+    is_capitalized: NDArray[np.bool_],
     bounds: Hashes,
-    is_frame: NDArray[np.bool_],
-    is_page_word: NDArray[np.bool_],
+    negations: NDArray[np.uint8],
+    page_words: NDArray[np.uint8],
     pairs: NDArray[np.uint32],
 ) -> int:
     count = 0
@@ -50,8 +53,8 @@ def _fill(
         start, end = bounds[passage], bounds[passage + 1]
         frame = length = about_page = 0
         for word in range(start, end):
-            about_page += is_page_word[word]
-            if is_frame[word]:
+            about_page += is_in(page_words, words[word])
+            if masked[word] and not (is_capitalized[word] or is_in(negations, words[word])):
                 frame, length = mix(frame + words[word]), length + 1
         if length >= _FRAME_WORDS and 6 * about_page < end - start:
             pairs[count, 0], pairs[count, 1] = frame, fingerprint(words[start:end])

@@ -24,6 +24,14 @@ _LEAST_EXCERPT_SHINGLES = 40
 _LEAST_EXCERPT_SHARE = 0.1
 
 
+class Outline(NamedTuple):
+    """The part of a signature that compares wording."""
+
+    size: int
+    bands: Hashes
+    sketch: bytes
+
+
 class Signature(NamedTuple):
     text_hash: int  # equal for exact copies
     size: int  # distinct shingles
@@ -34,15 +42,12 @@ class Signature(NamedTuple):
 
 def signature(scanned: Words) -> Signature:
     """Everything that finding a text's copies needs, so that the text itself never moves."""
-    words = scanned.hashes
+    return Signature(fingerprint(scanned.hashes), *outline(scanned.hashes), sketch_facts(scanned))
+
+
+def outline(words: Hashes) -> Outline:
     narrow = distinct(shingles(words).astype(np.uint32))
-    return Signature(
-        fingerprint(words),
-        len(narrow),
-        _bands(narrow, words),
-        narrow[:SKETCH_SHINGLES].tobytes(),
-        sketch_facts(scanned),
-    )
+    return Outline(len(narrow), _bands(narrow, words), narrow[:SKETCH_SHINGLES].tobytes())
 
 
 def estimate_shared(longer: bytes, shorter: bytes, shorter_size: int) -> float:

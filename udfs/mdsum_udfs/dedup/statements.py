@@ -12,7 +12,7 @@ from mdsum_udfs.text.candidate import Candidate
 from mdsum_udfs.text.furniture import LISTED_FURNITURE
 from mdsum_udfs.text.language import get_language
 from mdsum_udfs.text.scan import scan
-from mdsum_udfs.text.words import SPELLED_NUMBERS, words
+from mdsum_udfs.text.words import MONTHS, SPELLED_NUMBERS, WEEKDAYS, words
 
 Kind = Literal["word", "name", "time", "number"]
 
@@ -21,10 +21,7 @@ _STYLE = word_set(
     """a an the that which who and also of on s has have had is was are were been mr mrs ms dr said says told
     stated added"""
 )
-_TIMES = word_set(
-    """monday tuesday wednesday thursday friday saturday sunday january february march april may june july august
-    september october november december jan feb aug sept oct nov dec today yesterday tomorrow"""
-)
+_TIMES = word_set("jan feb aug sept oct nov dec today yesterday tomorrow").union(WEEKDAYS, MONTHS)
 # A thesaurus is no use here: WordNet has "million" and "billion" as synonyms.
 _SYNONYMS = [
     word_set(alike)

@@ -25,6 +25,7 @@ _SITE = re.compile(
     r"|\bNews,? [Ww]eather\b"
 )
 _PAPER = re.compile(r"\b(?:News|Times|Post|Herald|Tribune|Gazette|Journal|Courier|Daily|Reuters|Chronicle|Observer)\b")
+_NO_PART_OF_NAME = re.compile(r"^the|[\W_]")
 _NAME_WORDS = 5
 _SHORTEST_NAME = 3
 
@@ -34,10 +35,14 @@ def headline_of(documents: Sequence[Document], language: str) -> str:
         ::-1
     ]
     voters = distinct[:: 1 + (len(distinct) - 1) // _MOST_VOTERS] if distinct else []
-    titles = [without_outlet(each) for each in voters]
+    titles = [without_outlet(each) if each.title else "" for each in voters]
+
+    def terms_of(text: str) -> set[int]:
+        """A lone article needs no vote."""
+        return set(content_terms(scan(text), language).tolist()) - {NO_TERM} if len(voters) > 1 else set()
+
     votes = [
-        _terms(f"{title}\n{each.text[:_OPENING_CHARACTERS]}", language)
-        for title, each in zip(titles, voters, strict=True)
+        terms_of(f"{title}\n{each.text[:_OPENING_CHARACTERS]}") for title, each in zip(titles, voters, strict=True)
     ]
     counts = Counter(term for terms in votes for term in terms)
 
@@ -45,7 +50,7 @@ def headline_of(documents: Sequence[Document], language: str) -> str:
         return sum(counts[term] - 1 for term in terms) / (len(terms) + _ADDED_WORDS)
 
     if any(titles):
-        best = max(filter(None, titles), key=lambda title: agreement(_terms(title, language)))
+        best = max(filter(None, titles), key=lambda title: agreement(terms_of(title)))
     else:
         ranked = sorted(range(len(voters)), key=lambda place: -agreement(votes[place]))
         best = next(filter(None, (_opening(voters[place].text, language) for place in ranked)), "")
@@ -85,11 +90,7 @@ def _is_named(part: str, names: set[str]) -> bool:
 
 
 def _letters(name: str) -> str:
-    return re.sub(r"^the|[\W_]", "", name.lower())
-
-
-def _terms(text: str, language: str) -> set[int]:
-    return set(content_terms(scan(text), language).tolist()) - {NO_TERM}
+    return _NO_PART_OF_NAME.sub("", name.lower())
 
 
 def _opening(text: str, language: str) -> str:

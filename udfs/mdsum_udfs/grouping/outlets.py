@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mdsum_udfs.core.cluster import Document
-from mdsum_udfs.dedup.minhash import Signature, estimate_shared, signature
+from mdsum_udfs.dedup.minhash import Outline, estimate_shared, outline
 from mdsum_udfs.text.scan import scan
 
 # Also read by Spark, so it keeps to what Java's expressions and Python's share.
@@ -18,8 +18,10 @@ _ORIGINALS_A_BAND = 4
 
 
 def outlet_of(document: Document) -> str | None:
+    if source := (document.source or "").strip(" "):
+        return source.lower()
     host = re.match(HOST, document.url or "")
-    return (document.source or "").strip(" ").lower() or (host[1].lower() if host else None)
+    return host[1].lower() if host else None
 
 
 def with_outlets(documents: Sequence[Document]) -> list[Document]:
@@ -50,10 +52,10 @@ def _copy_groups(documents: Sequence[Document]) -> list[list[int]]:
         by_text[document.text or document.title or ""].append(place)
     if len(by_text) == 1:
         return list(by_text.values())
-    originals: defaultdict[int, list[tuple[Signature, list[int]]]] = defaultdict(list)
+    originals: defaultdict[int, list[tuple[Outline, list[int]]]] = defaultdict(list)
     groups = []
     for text in sorted(by_text, key=len, reverse=True):
-        signed = signature(scan(text))
+        signed = outline(scan(text).hashes)
         bands = signed.bands.tolist()
         for original, places in (each for band in bands for each in originals[band][:_ORIGINALS_A_BAND]):
             if estimate_shared(original.sketch, signed.sketch, signed.size) >= _COPIED_SHARE * signed.size:

@@ -24,9 +24,9 @@ _TOLL = re.compile(
     r"|\b(?P<verb>kill(?:ed|ing|s)|injur(?:ed|ing|es)|wound(?:ed|ing)|toll\b[^.,;\d]{0,60}? (?:to|at|reached))"
     rf" (?:at least |more than |nearly |about )?(?P<count>{_NUMBER})(?! (?:of|more|days?|weeks?|months?|years?)\b)"
 )
-_QUANTITY = re.compile(r"(?<![\w.,:/-])([$£€]?)(\d+(?:[.,]\d+)*)[ -]?(%|[^\W\d]{3,})?")
+# The currency is found by looking back from the first digit, since `re` is quick only at finding a pattern's start.
+_QUANTITY = re.compile(r"(\d(?<![\w.,:/-].)(?:(?<=(?<![\w.,:/-])([$£€]).))?\d*(?:[.,]\d+)*)[ -]?(%|[^\W\d]{3,})?")
 _ANY_FIGURE = re.compile(rf"\d+(?:[.,]\d+)*|\b(?:{'|'.join(SPELLED_NUMBERS)})\b")
-_DIGIT = re.compile(r"\d")
 _LOOKS_BACK = re.compile(r"\b(?:(?:19|20)\d\d|since|ago|last (?:week|month|year)|earlier this|so far this)\b")
 # An article gives its own event's toll at the top. One further down may be of another event.
 _TOP_SENTENCES = 3
@@ -49,18 +49,19 @@ def disagreements(by_document: list[list[Candidate]], language: str) -> Iterator
     """Pairs of figures, from two documents, that cannot both be right."""
     tolls: defaultdict[str, list[Figure]] = defaultdict(list)
     quantities: defaultdict[str, list[Figure]] = defaultdict(list)
+    stop_words = get_language(language).stop_words
     for candidates in by_document:
         fit = [candidate for candidate in candidates if not candidate.flaw]
         top = [figure for each in fit[:_TOP_SENTENCES] for figure in tolls_in(each)] if language == "en" else []
         for figure in {figure.measure: figure for figure in reversed(top)}.values():
             tolls[figure.measure].append(figure)
-        for figure in (figure for each in fit if _DIGIT.search(each.text) for figure in _quantities_in(each, language)):
+        for figure in (figure for each in fit for figure in _quantities_in(each, stop_words)):
             quantities[figure.measure].append(figure)
     for first, second in _differing(tolls):
         if max(first.value, second.value) <= _WIDEST_RATIO * min(first.value, second.value):
             yield first, second
     for first, second in _differing(quantities):
-        if _are_of_one_thing(first, second, language):
+        if _are_of_one_thing(first, second, stop_words):
             yield first, second
 
 
@@ -75,9 +76,9 @@ def mentions(candidates: list[Candidate], value: float) -> bool:
     return any(_value(number) == value for each in candidates for number in _ANY_FIGURE.findall(each.text.lower()))
 
 
-def _quantities_in(sentence: Candidate, language: str) -> Iterator[Figure]:
-    stop_words = get_language(language).stop_words
-    for currency, number, unit in _QUANTITY.findall(sentence.text):
+def _quantities_in(sentence: Candidate, stop_words: frozenset[str]) -> Iterator[Figure]:
+    for found in _QUANTITY.finditer(sentence.text):
+        number, currency, unit = found.groups("")
         unit = "" if unit in stop_words or not (unit.islower() or unit == "%") else unit.replace("percent", "%")
         if currency or unit:
             yield Figure(currency + unit, _value(number), sentence)
@@ -103,8 +104,7 @@ def _agree(first: float, second: float) -> bool:
     return first == second or (is_rounded and abs(first - second) <= _ROUNDING * max(first, second))
 
 
-def _are_of_one_thing(first: Figure, second: Figure, language: str) -> bool:
-    stop_words = get_language(language).stop_words
+def _are_of_one_thing(first: Figure, second: Figure, stop_words: frozenset[str]) -> bool:
     ours, theirs = (
         {token for token in each.sentence.tokens if not token.isdigit()} - stop_words for each in (first, second)
     )
@@ -115,4 +115,6 @@ def _value(number: str) -> float:
     """A comma before three digits parts thousands. Of further marks, as in a version number, the first counts."""
     if number in SPELLED_NUMBERS:
         return SPELLED_NUMBERS[number]
+    if number.isdecimal():
+        return float(number)
     return float(".".join(re.split("[.,]", re.sub(r",(?=\d{3}\b)", "", number))[:2]))

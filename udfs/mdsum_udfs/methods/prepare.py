@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import chain, count
+from collections.abc import Iterable, Mapping
+from itertools import accumulate, chain, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -118,14 +118,17 @@ def _assemble(
     fit = [index for index, candidate in enumerate(candidates) if candidate.flaw is None]
     unfit = [index for index, candidate in enumerate(candidates) if candidate.flaw in _UNFIT_PROSE]
     rows = [candidates[index] for index in fit + unfit]
-    offsets = np.cumsum([0, *(len(candidate.tokens) for candidate in rows)], dtype=np.int64)
-    tokens, vocabulary = _numbered(chain.from_iterable(candidate.tokens for candidate in rows))
-    stems, stem_names = _numbered(language.stems(vocabulary))
-    is_stop_word = np.array([word in language.stop_words for word in vocabulary], np.bool_)
+    offsets = np.array([0, *accumulate([len(candidate.tokens) for candidate in rows])], np.int64)
+    tokens, word_numbers = _numbered(chain.from_iterable([candidate.tokens for candidate in rows]))
+    vocabulary = list(word_numbers)
+    stems, stem_numbers = _numbered(language.stems(vocabulary))
+    is_stop_word = np.fromiter(map(language.stop_words.__contains__, vocabulary), np.bool_, len(vocabulary))
     document = np.array([candidate.document for candidate in rows], np.int64)
-    position = np.zeros_like(document)
+    position = np.zeros(len(rows), np.int64)
+    is_title = np.array([row.flaw in _TITLES for row in rows], np.bool_)
     # A title counts as standing first, without pushing the lead down.
-    reading_order = np.array([row for row in np.argsort(fit + unfit) if rows[row].flaw not in _TITLES], np.int64)
+    reading_order = np.array(fit + unfit).argsort()
+    reading_order = reading_order[~is_title[reading_order]]
     position[reading_order] = _positions(document[reading_order])
     prose = Prose(
         document=document,
@@ -135,8 +138,8 @@ def _assemble(
         stem=stems[tokens].astype(np.int64),
         is_content=~is_stop_word[tokens],
         is_quoted=_quoted_tokens(rows, offsets),
-        is_title=np.array([row.flaw in _TITLES for row in rows], np.bool_),
-        stem_names=stem_names,
+        is_title=is_title,
+        stem_names=list(stem_numbers),
     )
 
     number: dict[Candidate | None, int] = {candidates[index]: place for place, index in enumerate(fit)}
@@ -155,6 +158,7 @@ def _assemble(
         tokens=fit_tokens,
         offsets=offsets[: len(fit) + 1],
         words=vocabulary[:fit_words],
+        word_numbers=word_numbers,
         stems=stems[:fit_words],
         is_stop_word=is_stop_word[:fit_words],
         prose=prose,
@@ -164,14 +168,14 @@ def _assemble(
     )
 
 
-def _numbered(items: Iterable[str]) -> tuple[NDArray[np.int32], list[str]]:
+def _numbered(items: Iterable[str]) -> tuple[NDArray[np.int32], Mapping[str, int]]:
     """Number items by first appearance."""
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    return np.fromiter(map(numbers.__getitem__, items), np.int32), list(numbers)
+    return np.fromiter(map(numbers.__getitem__, items), np.int32), numbers
 
 
 def _positions(sorted_documents: NDArray[np.int64]) -> NDArray[np.int64]:
-    return np.arange(len(sorted_documents)) - np.searchsorted(sorted_documents, sorted_documents)
+    return np.arange(len(sorted_documents)) - sorted_documents.searchsorted(sorted_documents)
 
 
 def _quoted_tokens(rows: list[Candidate], offsets: NDArray[np.int64]) -> NDArray[np.bool_]:

@@ -10,7 +10,6 @@ from mdsum_udfs.core.compiled import compiled
 MOST_ITEMS = 13
 
 
-@compiled()
 def best_order(before: Floats, link: Floats, start: Floats) -> NDArray[np.int64]:
     """The order with the highest total.
 
@@ -18,10 +17,21 @@ def best_order(before: Floats, link: Floats, start: Floats) -> NDArray[np.int64]
     before it.
     """
     count = len(start)
-    everything = (1 << count) - 1
-    totals = np.full((everything + 1, count), -np.inf)
-    previous = np.zeros((everything + 1, count), np.int8)
-    for placed in range(everything):
+    totals, previous = np.full((1 << count, count), -np.inf), np.zeros((1 << count, count), np.int8)
+    _fill_tables(before, link, start, totals, previous)
+    order = np.empty(count, np.int64)
+    placed, item = len(totals) - 1, int(totals[-1].argmax())
+    for place in range(count - 1, -1, -1):
+        order[place] = item
+        placed, item = placed ^ 1 << item, previous.item(placed, item)
+    return order
+
+
+@compiled()
+def _fill_tables(before: Floats, link: Floats, start: Floats, totals: Floats, previous: NDArray[np.int8]) -> None:
+    """For each subset and its last item: the highest total, and the item before that one."""
+    count = len(start)
+    for placed in range(len(totals) - 1):
         for item in range(count):
             if placed >> item & 1:
                 continue
@@ -34,9 +44,3 @@ def best_order(before: Floats, link: Floats, start: Floats) -> NDArray[np.int64]
                         best = totals[placed, other] + link[other, item]
                         previous[grown, item] = other
             totals[grown, item] = best + gain
-    order = np.empty(count, np.int64)
-    placed, item = everything, int(totals[everything].argmax())
-    for place in range(count - 1, -1, -1):
-        order[place] = item
-        placed, item = placed ^ 1 << item, previous[placed, item]
-    return order

@@ -201,6 +201,8 @@ def comparable_parts(texts: list[Text]) -> list[list[Text]]:
 
 def closeness(texts: Sequence[Text], others: Sequence[Text]) -> list[float]:
     """Each text's highest lexical cosine with any of `others`, or with an even sample of very many."""
+    if not texts:
+        return []
     sample = [other.vector for other in others[:: 1 + len(others) // _MOST_PARTNERS]]
     parts = (texts[start : start + _MOST_PARTNERS] for start in range(0, len(texts), _MOST_PARTNERS))
     cosines = (tfidf.cosines([*sample, *(text.vector for text in part)]) for part in parts)

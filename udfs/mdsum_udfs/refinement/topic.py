@@ -42,10 +42,12 @@ class Strays(NamedTuple):
 
 def strays(texts: list[Text], least: float, reach: float = 0) -> Strays:
     """The texts that fall short of the similarity that they need, or that pass it by less than `reach`."""
+    if len(texts) < 2:
+        return _no_strays(texts)
     longest = max(text.length for text in texts)
     needed = np.array([_own_signs(text, longest) for text in texts]) + least
-    if len(texts) < 2 or (len(texts) == 2 and needed.max() <= 0):
-        return Strays(np.empty(0, np.intp), np.empty(0), np.empty((0, len(texts)), np.float32))
+    if len(texts) == 2 and needed.max() <= 0:
+        return _no_strays(texts)
     cosines = tfidf.cosines([text.vector for text in texts])
     needed += _OUTVOTED * np.minimum(_agreement(cosines) / _FULL_AGREEMENT, 1)
     np.fill_diagonal(cosines, -1)
@@ -53,6 +55,10 @@ def strays(texts: list[Text], least: float, reach: float = 0) -> Strays:
     in_reach = np.flatnonzero((needed > 0) & (shortfall > max(-reach, shortfall.min())))
     places = in_reach[[_can_be_judged(texts[each], texts[cosines[each].argmax()]) for each in in_reach]]
     return Strays(places, shortfall[places], cosines[places])
+
+
+def _no_strays(texts: list[Text]) -> Strays:
+    return Strays(np.empty(0, np.intp), np.empty(0), np.empty((0, len(texts)), np.float32))
 
 
 def _own_signs(text: Text, longest: int) -> float:

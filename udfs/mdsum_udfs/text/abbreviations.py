@@ -1,6 +1,7 @@
 """English words whose full stop need not end a sentence, and words that show that it did."""
 
 from mdsum_udfs.text import word_set
+from mdsum_udfs.text.words import MONTHS, WEEKDAYS
 
 # A name or an example follows these, so they never end a sentence.
 TITLES = word_set(
@@ -51,11 +52,8 @@ NAME_GOES_ON = word_set(
 TIMES_OF_DAY = word_set("a.m p.m")
 # What a time of day goes on with.
 DAYS_AND_ZONES = word_set(
-    """monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays thursdays
-    fridays saturdays sundays january february march april may june july august september october
-    november december christmas easter thanksgiving halloween election new eastern central mountain
-    pacific mass"""
-)
+    "christmas easter thanksgiving halloween election new eastern central mountain pacific mass"
+).union(WEEKDAYS, (f"{day}s" for day in WEEKDAYS), MONTHS)
 
 
 def titles(language: str) -> frozenset[str]:

@@ -1,6 +1,5 @@
 """What a sentence owes to those around it: an antecedent, a speaker, or the verdict that it is false."""
 
-from collections import Counter
 from itertools import pairwise, takewhile
 
 from mdsum_udfs.text.candidate import Candidate
@@ -57,7 +56,8 @@ def link(candidates: list[Candidate], language: str, cased_text: str | None) -> 
     # Furniture interrupts the article, and is no part of it.
     prose = [candidate for candidate in candidates if candidate.flaw not in FURNITURE]
     labels = [label_of(candidate.text) for candidate in prose]
-    is_transcript = max(Counter(label for label, _ in labels if label.isupper()).values(), default=0) > 1
+    speakers = [label for label, _ in labels if label.isupper()]
+    is_transcript = len(set(speakers)) < len(speakers)
     turn: int | None = None
     for index, (candidate, (label, start)) in enumerate(zip(prose, labels, strict=True)):
         if label:
@@ -67,9 +67,9 @@ def link(candidates: list[Candidate], language: str, cased_text: str | None) -> 
             turn = turn if is_in_reach else None
         if candidate.flaw:
             continue
-        earlier = prose[max(0, index - _ANTECEDENT_REACH) : index][::-1]
         nearby = cased_text and cased_text[max(0, candidate.start - _NEARBY) : candidate.end + _NEARBY]
         if _leans(candidate, start, language, nearby):
+            earlier = prose[max(0, index - _ANTECEDENT_REACH) : index][::-1]
             candidate.needs = _antecedent(candidate, earlier, cased_text is not None)
             candidate.flaw = None if candidate.needs else "leaning"
         elif turn is not None and not label:

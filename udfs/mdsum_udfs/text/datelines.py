@@ -36,7 +36,8 @@ _LOWER_CASE_DATELINE = _dateline(r"[a-z][\w.'’]*+")
 _BARE_PLACE = re.compile(
     r"""(?P<place>[A-Z]{3,}(?:[ /][A-Z]{2,}){0,3})(?:, [A-Z][\w.]+)? (?=(?P<article>(?:A|An|The) )|[A-Z][a-z.]|["“])"""
 )
-_SIGNS = re.compile(r"[-—–―(:•·▪■●►▶*>_]|^\d|CLOSE|A(?:dvertisement|DVERTISEMENT)")
+_SIGNS = re.compile(r"[-—–―(:•·▪■●►▶*>_]")
+_OPENING_SIGNS = re.compile(r"^\d|CLOSE|A(?:dvertisement|DVERTISEMENT)")
 _SHORT_REGION = re.compile(r"(?!(?i:jr|sr|esq|inc|corp|co|ltd|ph\.d|m\.d)\.)[\w.]{2,6}\.")
 _MONTH = r"(?i:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?)\b"
 _DATE = re.compile(rf"{_MONTH}\.? \d|\d\d? {_MONTH}")
@@ -55,7 +56,7 @@ _ARTICLE_TOP = 5000
 def dateline_length(sentence: str, article: str, opens_article: bool, language: str) -> tuple[int, bool]:
     """How many characters to drop from the start, and whether they name a place or agency, as an article's top does."""
     start, is_place = 0, False
-    while _SIGNS.search(sentence, start, start + _LONGEST):
+    while _SIGNS.search(sentence, start, start + _LONGEST) or _OPENING_SIGNS.match(sentence, start):
         if mark := _BULLET.match(sentence, start) or _TIME.match(sentence, start):
             start = mark.end()
         elif length := _marked_dateline(sentence[start:], article, opens_article, language):

@@ -15,7 +15,7 @@ from mdsum_udfs.text.sentence_model import mark_furniture
 from mdsum_udfs.text.sentences import Span, has_capitals, split_sentences
 from mdsum_udfs.text.shape import is_glued, lacks_verb, misshapen
 from mdsum_udfs.text.verbs import is_command, narrates
-from mdsum_udfs.text.words import count_words, words
+from mdsum_udfs.text.words import count_unspaced_words, count_words, words
 
 # Text with no punctuation, such as a transcript, is cut into pieces that a summary has room for.
 _LONGEST_CHARACTERS = 1500
@@ -67,7 +67,7 @@ def candidates_by_rules(original: str, document: int, language: str, filters: bo
         if tokens := words(text):
             span = repaired.original_span(start, end)
             quoted, unpaired = quotations(text)
-            length = len(pieces) if text.isascii() else count_words(text)
+            length = len(pieces) + count_unspaced_words(text)
             candidates.append(Candidate(text, document, *span, paragraph, tokens, length, quoted, unpaired > 0))
     if filters:
         _judge(candidates, language, original, body if body and body <= _OPENING_PARAGRAPHS else 0)

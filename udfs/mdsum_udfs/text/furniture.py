@@ -31,7 +31,7 @@ _SHORTHANDS = {
 _ADDRESS_SIGNS = re.compile(r"[/@|©<{}]")
 _ADDRESS = re.compile(r"https?:|www\.|\.(?:com|org|net|gov|ly|co|uk)/|\w@\w+\.\w|[|©{}]|</?[a-z]+[ />]|\( ?@\w+ ?\)")
 _CREDIT_LINE = re.compile(r"\(?[A-Z][\w.'’ -]{2,40}/ ?[A-Z][\w.'’ /&-]{1,50}\)?(?<!\.)$")
-_NAME = r"[A-Z][\w'’-]+(?: [A-Z]\.)? [A-Z][\w'’-]+"
+_NAME = r"[A-Z][\w'’-]++(?: [A-Z]\.)? [A-Z][\w'’-]++"
 _BYLINE = re.compile(
     rf"(?:By By|By|BY|Written by|Posted by) (?!\w+day|(?i:{_MONTH}) \d){_NAME}(?:\.?$|,? [A-Z|/-]| and [A-Z])"
     rf"|({_NAME}(?: [A-Z]\w+)?) \1"
@@ -128,7 +128,7 @@ def furniture(text: str, tokens: list[str]) -> str | None:
             return "address"
     if ":" in text and _RUNNING_TIME.search(text):
         return "caption"
-    if "more" in tokens and _HOVER_CARD.search(text):
+    if " MORE" in text and _HOVER_CARD.search(text):
         return "prompt"
     return "credit" if _BYLINE.match(text) else None
 

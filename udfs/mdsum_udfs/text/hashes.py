@@ -28,6 +28,27 @@ def fingerprint(words: Hashes) -> int:
     return mix(value)
 
 
+def frequencies(hashes: Hashes) -> NDArray[np.int64]:
+    """For each of `hashes`, how many of them are equal to it."""
+    found = np.empty(len(hashes), np.int64)
+    _count(hashes, np.zeros((2, 2 << len(hashes).bit_length()), np.int64), found)
+    return found
+
+
+@compiled()
+def _count(hashes: Hashes, table: Hashes, found: NDArray[np.int64]) -> None:
+    """The table has a hash and its count in each column, and is never half full."""
+    last = table.shape[1] - 1
+    for index in range(len(hashes)):
+        slot = hashes[index] & last
+        while table[1, slot] and table[0, slot] != hashes[index]:
+            slot = (slot + 1) & last
+        table[0, slot], found[index] = hashes[index], slot
+        table[1, slot] += 1
+    for index in range(len(hashes)):
+        found[index] = table[1, found[index]]
+
+
 def contains(ordered: Hashes, values: Hashes) -> NDArray[np.bool_]:
     """For each of `values`, whether the ascending set holds it."""
     found = np.zeros(len(values), bool)

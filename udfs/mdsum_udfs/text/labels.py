@@ -18,12 +18,13 @@ _OTHER = r"fact[ -]?check|(?:the )?facts?|truth|true|reality|verdict|rating|opin
 _KNOWN = re.compile(f"{_CLAIM}|{_NEUTRAL}|{_OTHER}", re.IGNORECASE)
 _MARK = r"(?:\s*[:：]|\s*(?:[—―]|--)|\s[-–])"
 _CLAIM_LABEL = re.compile(
-    rf"\W{{0,3}}(?:{_CLAIM})(?:(?:{_MARK}|[\])!])\s*|\s*$|(?-i:(?<=[A-Z][A-Z]))\.$)", re.IGNORECASE
+    rf"\W{{0,3}}+(?:{_CLAIM})(?:(?:{_MARK}|[\])!])\s*|\s*$|(?-i:(?<=[A-Z][A-Z]))\.$)", re.IGNORECASE
 )
 _NEUTRAL_LABEL = re.compile(_NEUTRAL, re.IGNORECASE)
 _LABEL = re.compile(
-    r"((?:[A-ZÀ-Þ][\w.'’-]*,? ){0,4}[A-ZÀ-Þ][\w.'’-]*(?: ?\([^)]{1,30}\))?)(?::|(?<=[A-Z][A-Z]) ?[—–] )\s*"
+    r"((?:[A-ZÀ-Þ][\w.'’-]*+,? ){0,4}[A-ZÀ-Þ][\w.'’-]*+(?: ?\([^)]{1,30}\))?)(?::|(?<=[A-Z][A-Z]) ?[—–] )\s*"
 )
+# For text in lower case: `re` skips an alternative by its first letter only where case counts.
 _VERDICT = re.compile(
     rf"\W{{0,3}}(?:(?:(?:the|our|ap['’]s) )?(?:verdict|rating|ruling|assessment|facts?|fact[ -]?check|reality|truth)"
     rf"{_MARK}\s*)?"
@@ -33,14 +34,9 @@ _VERDICT = re.compile(
     r"|(?:that|this|it|(?:that|this|these|those|the) (?:claim|story|rumou?r|post|report|statement)s?)"
     r"(?:, [^,]{1,60},)?"
     rf"(?:(?: is| was| are| were|['’]s| has been| turned out to be) {_FALSE}"
-    r"|(?: is| was| are)n['’]t true)(?! (?:that|to|for)\b))",
-    re.IGNORECASE,
+    r"|(?: is| was| are)n['’]t true)(?! (?:that|to|for)\b))"
 )
 _ATTRIBUTED = re.compile(r"\b(?:said|says|told|wrote|claim\w*|alleg\w+|according|accus\w+|rumou?r\w*|false\w*)\b")
-_VERDICT_WORDS = re.compile(
-    r"fals|true|fake|wrong|myth|hoax|lie|not |incorr|mislead|less|unf|fabr|bog|deb|unp|unv|fire|faux|happen"
-)
-_VERDICT_REACH = 100
 
 
 def is_known_label(name: str) -> bool:
@@ -55,7 +51,7 @@ def claim_label_length(sentence: str) -> int:
 
 def label_of(sentence: str) -> tuple[str, int]:
     """The speaker or label that the sentence opens with, and where its own words start."""
-    found = _LABEL.match(sentence)
+    found = (":" in sentence or "—" in sentence or "–" in sentence) and _LABEL.match(sentence)
     return (found[1], found.end()) if found else ("", 0)
 
 
@@ -66,6 +62,5 @@ def is_update(label: str) -> bool:
 
 def rebuts(sentence: str, before: str) -> bool:
     """Whether the sentence calls the one before it false, and that one would pass for the article's own statement."""
-    opening = sentence[:_VERDICT_REACH].lower()
-    is_verdict = _VERDICT_WORDS.search(opening) and sentence[0] not in "\"“'‘" and _VERDICT.match(sentence)
+    is_verdict = _VERDICT.match(sentence.lower()) and sentence[0] not in "\"“'‘"
     return bool(is_verdict) and not _ATTRIBUTED.search(before)

@@ -4,6 +4,7 @@ import re
 
 from mdsum_udfs.text import word_set
 from mdsum_udfs.text.lexicon import is_common_word
+from mdsum_udfs.text.words import MONTHS, WEEKDAYS
 
 _OPENERS = {
     "en": """he she they his her their him them its this that these those such both neither another others
@@ -37,7 +38,7 @@ _LEANING_PHRASE = re.compile(
     r"|in (?:addition(?! to)|fact|other words|response(?! to)|turn|contrast(?! to)|that|this case|it)\b"
     r"|as a result(?! of)|for (?:example|instance|starters|that|this|his part|her part)"
     r"|on the other hand|even so|whether (?:that|this|they)|other\b(?! than)"
-    r"|(?:\w+ ){1,3}(?:minutes?|hours?|days?|weeks?|months?|years?) (?:later|earlier)|moments later"
+    r"|(?:\w++ ){1,3}(?:minutes?|hours?|days?|weeks?|months?|years?) (?:later|earlier)|moments later"
     r"|(?:after|before|since|until|by|despite|because of|at|from) (?:that|then|this)\b"
     r"|at the (?:same )?time(?! of)"
     r"|the (?:latter|former (?:is|was)|other|rest|same)\b"
@@ -45,8 +46,8 @@ _LEANING_PHRASE = re.compile(
     r"|(?:all|some|many|most|several|few) (?:\w+ed|were|are|have|had)\b"
 )
 _POINTS_BACK = re.compile(
-    r"(?:\w+ ){1,5}(?:these|those|such an?)\b(?! (?:who|as|of|that|in|with|days))"
-    r"|(?:soon|now|later|there|first|today|(?:\w+ ){1,3}(?:later|earlier|ago)|(?:on|in|by|last) \w+) they\b"
+    r"(?:\w++ ){1,5}(?:these|those|such an?)\b(?! (?:who|as|of|that|in|with|days))"
+    r"|(?:soon|now|later|there|first|today|(?:\w++ ){1,3}(?:later|earlier|ago)|(?:on|in|by|last) \w+) they\b"
     r"|\w+ed (?:by|with|in|from) (?:\w+ ){1,4}it\b"
 )
 _SPEECH = word_set("said says told wrote writes added adds asked explained explains noted notes recalled")
@@ -58,10 +59,9 @@ _REPORTS = re.compile(
 _NOBODY = word_set(
     """a an the in on at by for of to from with as if when while after before since during although though once now
     last next this that year years month months week weeks day days night time later earlier ago today yesterday
-    monday tuesday wednesday thursday friday saturday sunday january february march april may june july august
-    september october november december police authorities officials investigators prosecutors said say says asked
-    about interview statement eventually finally recently first one two three point what according because"""
-)
+    police authorities officials investigators prosecutors said say says asked about interview statement eventually
+    finally recently first one two three point what according because"""
+).union(WEEKDAYS, MONTHS)
 _PERSONS = word_set(
     """man woman boy girl mother father mom dad son daughter wife husband brother sister teen teenager child baby
     student teacher officer suspect victim driver pilot judge doctor president spokesman spokeswoman official
@@ -76,14 +76,15 @@ _NAMED_AFTER = re.compile(
     r"[^“\"]{0,160}?, (?:former )?[A-Z][\w.]+ [A-Z]"
 )
 _SAYS = "said|says|state[ds]|add(?:ed|s)|reads?|note[ds]|wrote|told|warned|claim(?:ed|s)|argued|concluded|continued"
+# It opens with plain letters and then looks back, since `re` finds those many times faster than a choice of words.
 _CITED = re.compile(
-    rf"\b[Tt]he (?:[a-z]+ )?([a-z]+) (?:also )?(?:{_SAYS})\b|\b(?:[Aa]ccording to|said) the ([a-z]+)[,.]"
+    rf"he (?:(?<=\b[Tt]he )(?:[a-z]++ )?([a-z]++) (?:also )?(?:{_SAYS})\b"
+    r"|(?:(?<=\b[Aa]ccording to the )|(?<= said the ))([a-z]++)[,.])"
 )
 # As in "While at the ministry, he": what stands before the pronoun has no subject.
 _FRONTED = re.compile(r"(?:[A-Z][a-z]+ed (?:by|as|in|for|with)|While (?:at|in|on)|At|In|On|During) [^,]+,[”\"]? s?he ")
 # Who "he" is, the reporter has told before the quotation.
 _QUOTED_PRONOUN = re.compile(r"\W+(?:He|She|They|His|Her|Their|These|Those)\b")
-_ANY_SAYS = re.compile(f" (?:{_SAYS}|to the)\\b")
 _NAME = re.compile(r"(?:\b(in|at|the|The|In|At|on|near) )?((?:[A-Z][a-z]+ )*)([A-Z][a-z]+)")
 
 
@@ -127,7 +128,7 @@ def mentions_person(text: str, tokens: list[str]) -> bool:
 
 def cited_source(text: str) -> str | None:
     """The noun of "the letter stated" or "according to the report", which another article may use for another one."""
-    found = _ANY_SAYS.search(text) and _CITED.search(text)
+    found = _CITED.search(text)
     return found[1] or found[2] if found else None
 
 
@@ -145,7 +146,8 @@ def _pronoun_has_no_owner(text: str, nearby: str | None) -> bool:
     """Whether "he" or "she" comes before any name or word for a person."""
     if _NAMED_AFTER.match(text):
         return False
-    for position, word in enumerate(_WORD.findall(text)):
+    for position, found in enumerate(_WORD.finditer(text)):
+        word = found.group()
         lowered = word.lower()
         if lowered in _PRONOUNS:
             return True

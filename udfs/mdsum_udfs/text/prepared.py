@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -70,6 +70,7 @@ class PreparedCluster:
     tokens: NDArray[np.int32]  # all sentences' tokens in a row, as indices into `words`
     offsets: NDArray[np.int64]  # sentence i has tokens[offsets[i]:offsets[i + 1]]
     words: list[str]  # the cluster's distinct tokens, in lower case
+    word_numbers: Mapping[str, int]  # the place of each in `words`; a word of the other prose has one past the end
     stems: NDArray[np.int32]  # for each of `words`, its stem's number, from 0
     is_stop_word: NDArray[np.bool_]  # for each of `words`
     prose: Prose
@@ -77,6 +78,14 @@ class PreparedCluster:
     conflicts: tuple[tuple[Candidate, Candidate], ...]  # the sentence that may be told, and one that disagrees
     apart: frozenset[int]  # documents that fill one template with different facts
     remembered: dict[str, NDArray[np.float64]] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    def values_of_words(self, table: Mapping[str, int]) -> NDArray[np.int64]:
+        """For each of `words`, its value in a small table, or 0."""
+        values = np.zeros(len(self.words), np.int64)
+        for word in table:
+            if (number := self.word_numbers.get(word, len(values))) < len(values):
+                values[number] = table[word]
+        return values
 
 
 SentenceScores = Callable[[PreparedCluster], NDArray[np.float64]]

@@ -13,10 +13,12 @@ from typing import NamedTuple
 
 import numpy as np
 import regex
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from mdsum_udfs.core.compiled import compiled
 from mdsum_udfs.text.hashes import Hashes, mix
+from mdsum_udfs.text.language import get_language
 from mdsum_udfs.text.words import INVISIBLE, MARK, SPACED_LETTER, UNSPACED_LETTER
 
 # What stands between a word and the one before it.
@@ -45,6 +47,7 @@ _CHARACTERS = {
     _UNIT: r"[\p{Sc}%‰％<>≤≥±▲▼]",
 }
 _BASIC_PLANE = 0x10000
+_VOCABULARY_BITS = 1 << 20
 _FNV_PRIME = 0x100000001B3
 _FNV_OFFSET = 0x4BF29CE484222325
 
@@ -62,37 +65,60 @@ class Words(NamedTuple):
 
 def scan(text: str) -> Words:
     """Split `text` into words and hash them."""
-    characters = np.frombuffer(text.encode("utf-32-le", "replace"), dtype=np.uint32)
+    characters = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
     hashes = np.empty((3, len(characters)), np.int64)
     starts, flags = np.empty(len(characters), np.int32), np.empty((2, len(characters)), np.int8)
-    count = _scan(characters, *_character_tables(), *hashes, starts, *flags)
+    count = _scan(characters, *_character_tables(), hashes, starts, flags)
     # Copies, so that the unused ends are freed.
-    plain, masked, stems = hashes[:, :count].copy()
-    return Words(plain, masked, stems, starts[:count].copy(), flags[0, :count].copy(), flags[1, :count] == _UPPER)
+    hashes, flags = hashes[:, :count].copy(), flags[:, :count].copy()
+    return Words(hashes[0], hashes[1], hashes[2], starts[:count].copy(), flags[0], flags[1].view(np.bool_))
 
 
 class Vocabulary:
     """A fixed set of words, as one flag for each of a million hashes. One other word in thousands is taken for one."""
 
     def __init__(self, words: Iterable[str]) -> None:
-        self._flags = np.zeros(1 << 20, bool)
-        for hashes in (scan(word).hashes for word in words):
+        # As bits, all vocabularies fit in the processor's cache together.
+        self.bits = np.zeros(_VOCABULARY_BITS // 8, np.uint8)
+        for hashes in (scan(word).hashes.tolist() for word in words):
             if len(hashes) == 1:
-                self._flags[hashes & (len(self._flags) - 1)] = True
+                self.bits[hashes[0] % _VOCABULARY_BITS // 8] |= 1 << hashes[0] % 8
 
     def holds(self, hashes: Hashes) -> NDArray[np.bool_]:
-        return self._flags.take(hashes & (len(self._flags) - 1))
+        found = np.empty(len(hashes), np.bool_)
+        _look_up(self.bits, hashes, found)
+        return found
+
+
+@cache
+def stop_vocabulary(language: str) -> Vocabulary:
+    return Vocabulary(get_language(language).stop_words)
+
+
+@register_jitable
+def is_in(bits: NDArray[np.uint8], word: int) -> bool:
+    """`Vocabulary.holds` for one word, in compiled code."""
+    return bits[(word & (_VOCABULARY_BITS - 1)) >> 3] >> (word & 7) & 1 == 1
+
+
+@compiled()
+def _look_up(bits: NDArray[np.uint8], hashes: Hashes, found: NDArray[np.bool_]) -> None:
+    for index in range(len(hashes)):
+        found[index] = is_in(bits, hashes[index])
 
 
 @cache
 def _character_tables() -> tuple[NDArray[np.int8], NDArray[np.int32]]:
     """The kind and the lower-case form of each character of the basic plane."""
-    characters = "".join(map(chr, range(_BASIC_PLANE)))
+    characters = np.arange(_BASIC_PLANE, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
     kinds = np.full(_BASIC_PLANE, _OTHER, np.int8)
     for kind, pattern in _CHARACTERS.items():
         for run in regex.finditer(f"(?V1){pattern}+", characters):
             kinds[run.start() : run.end()] = kind
-    return kinds, np.array([ord(character.lower()[0]) for character in characters], dtype=np.int32)
+    lower = np.arange(_BASIC_PLANE, dtype=np.int32)
+    for found in regex.finditer(r"\p{Changes_When_Lowercased}", characters):
+        lower[found.start()] = ord(found.group().lower()[0])
+    return kinds, lower
 
 
 @compiled()
@@ -100,13 +126,11 @@ def _scan(
     characters: NDArray[np.uint32],
     kinds: NDArray[np.int8],
     lower: NDArray[np.int32],
-    hashes: Hashes,
-    masked: Hashes,
-    stems: Hashes,
+    hashed: Hashes,
     starts: NDArray[np.int32],
-    breaks: NDArray[np.int8],
-    initials: NDArray[np.int8],
+    flags: NDArray[np.int8],
 ) -> int:
+    hashes, masked, stems, breaks, is_capitalized = hashed[0], hashed[1], hashed[2], flags[0], flags[1]
     size = len(characters)
     count, at, newlines = 0, 0, 0
     gap, after_stop, after_unspaced = PARAGRAPH_BREAK, False, False
@@ -125,7 +149,8 @@ def _scan(
         # Hard-wrapped text has single newlines inside its sentences.
         is_wrapped = newlines == 1 and kind == _LOWER and not after_stop
         breaks[count] = PARAGRAPH_BREAK if newlines and not is_wrapped else gap
-        starts[count], initials[count] = at, kind
+        start = starts[count] = at
+        is_capitalized[count] = kind == _UPPER
         word = stem = (_FNV_OFFSET ^ lower[characters[at]]) * _FNV_PRIME
         at += 1
         while at < size and characters[at] < _BASIC_PLANE:
@@ -134,12 +159,12 @@ def _scan(
                 break
             if following != _SILENT:
                 word = (word ^ lower[characters[at]]) * _FNV_PRIME
-                if at - starts[count] < STEM_LETTERS:
+                if at - start < STEM_LETTERS:
                     stem = word
             at += 1
 
         if kind == _DIGIT:
-            word += _value_marks(characters, kinds, starts[count], at)
+            word += _value_marks(characters, kinds, start, at)
         hashes[count] = mix(word)
         masked[count] = 0 if kind == _DIGIT else hashes[count]
         # One character says little in an unspaced script, so its stem takes in the character before it.
@@ -149,7 +174,7 @@ def _scan(
     return count
 
 
-@compiled()
+@register_jitable
 def _value_marks(characters: NDArray[np.uint32], kinds: NDArray[np.int8], start: int, end: int) -> int:
     """Tells -2 from 2, $2 from £2 and 2%, and the 5 of 2.5 from that of 2-5."""
     marks = 0
@@ -163,6 +188,6 @@ def _value_marks(characters: NDArray[np.uint32], kinds: NDArray[np.int8], start:
     return marks + characters[start - 1] if before == _DIGIT and mark in (_STOP, _JOINER) else marks
 
 
-@compiled()
+@register_jitable
 def _kind_at(characters: NDArray[np.uint32], kinds: NDArray[np.int8], at: int) -> int:
     return kinds[characters[at]] if 0 <= at < len(characters) and characters[at] < _BASIC_PLANE else _OTHER

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +12,9 @@ from mdsum_udfs.core.arrays import Floats, Integers
 from mdsum_udfs.core.compiled import compiled
 from mdsum_udfs.text.candidate import Candidate
 from mdsum_udfs.text.furniture import FURNITURE
-from mdsum_udfs.text.hashes import Hashes, mix
-from mdsum_udfs.text.language import get_language
+from mdsum_udfs.text.hashes import Hashes, frequencies, mix
 from mdsum_udfs.text.passages import page_vocabulary
-from mdsum_udfs.text.scan import Vocabulary, scan
+from mdsum_udfs.text.scan import Vocabulary, is_in, scan, stop_vocabulary
 from mdsum_udfs.text.verbs import NARRATIVE_VERBS
 
 BUCKETS = 1 << 17
@@ -30,39 +30,30 @@ class Features(NamedTuple):
     table: NDArray[np.float32]
 
     def wording_scores(self, weights: NDArray[np.float32]) -> Floats:
-        return np.add.reduceat(weights[self.wording], self.offsets[:-1]) / np.sqrt(np.diff(self.offsets))
+        starts, ends = self.offsets[:-1], self.offsets[1:]
+        return np.add.reduceat(weights.take(self.wording), starts) / np.sqrt(ends - starts)
 
     def with_scores(self, scores: Floats) -> NDArray[np.float32]:
         """The table, with what a linear model makes of each sentence's wording, and of that around it."""
         rows = np.empty((len(scores), COLUMNS), np.float32)
         rows[:, :-4] = self.table
-        rows[:, -4], rows[:, -3] = scores, scores - scores.mean()
+        mean = scores.sum() / len(scores)
+        rows[:, -4], rows[:, -3] = scores, scores - mean
         rows[1:, -2], rows[:-1, -1] = scores[:-1], scores[1:]
-        rows[0, -2] = rows[-1, -1] = scores.mean()
+        rows[0, -2] = rows[-1, -1] = mean
         return rows
 
 
 def features_of(candidates: Sequence[Candidate]) -> Features:
     texts = [candidate.text for candidate in candidates]
     words = scan("\n".join(texts))
-    bounds = np.searchsorted(words.starts, np.cumsum([0, *(len(text) + 1 for text in texts)]))
-    is_content = ~_vocabularies()[0].holds(words.hashes)
-    _, stem, uses = np.unique(words.stems, return_inverse=True, return_counts=True)
-    flags = np.array(
-        [
-            is_content,
-            is_content & (uses[stem] > 1),
-            is_content & (uses[stem] > 3),
-            words.is_capitalized,
-            words.masked == 0,
-            page_vocabulary().holds(words.hashes),
-            _vocabularies()[1].holds(words.hashes),
-        ]
-    )
-    own = np.array([_own(candidate) for candidate in candidates], np.float32)
+    bounds = words.starts.searchsorted(np.array([0, *accumulate([len(text) + 1 for text in texts])], np.int32))
+    flags = np.empty((_COUNTS, len(words.hashes)), np.bool_)
+    _flag_words(words.hashes, words.masked, words.is_capitalized, frequencies(words.stems), *_vocabularies(), flags)
+    own = np.fromiter(chain.from_iterable(map(_own, candidates)), np.float32).reshape(len(texts), -1)
     offsets = 2 * bounds + 3 * np.arange(len(bounds))
     wording, table = np.empty(offsets[-1], np.int64), np.zeros((len(texts), COLUMNS - 4), np.float32)
-    _hash_wording(words.masked, words.is_capitalized & is_content, bounds, wording)
+    _hash_wording(words.masked, words.is_capitalized & flags[0], bounds, wording)
     _fill_table(flags, bounds, own, table)
     return Features(wording, offsets, table)
 
@@ -70,15 +61,33 @@ def features_of(candidates: Sequence[Candidate]) -> Features:
 def _own(candidate: Candidate) -> tuple[float, ...]:
     text = candidate.text
     return (
-        *(candidate.flaw in FURNITURE, candidate.flaw is not None, candidate.length, candidate.paragraph),
-        *(text.count("ed "), text.count("ing "), text.count("s "), text.count(","), "(" in text or ":" in text),
-        *(len(candidate.quoted), text[-1] in "?!"),
-    )
+        candidate.flaw in FURNITURE, candidate.flaw is not None, candidate.length, candidate.paragraph,
+        text.count("ed "), text.count("ing "), text.count("s "), text.count(","), "(" in text or ":" in text,
+        len(candidate.quoted), text[-1] in "?!",
+    )  # fmt: skip
 
 
 @cache
-def _vocabularies() -> tuple[Vocabulary, Vocabulary]:
-    return Vocabulary(get_language("en").stop_words), Vocabulary(NARRATIVE_VERBS)
+def _vocabularies() -> tuple[NDArray[np.uint8], ...]:
+    return stop_vocabulary("en").bits, page_vocabulary().bits, Vocabulary(NARRATIVE_VERBS).bits
+
+
+@compiled()
+def _flag_words(
+    words: Hashes,
+    masked: Hashes,
+    is_capitalized: NDArray[np.bool_],
+    uses: Integers,
+    stop_words: NDArray[np.uint8],
+    page_words: NDArray[np.uint8],
+    verbs: NDArray[np.uint8],
+    flags: NDArray[np.bool_],
+) -> None:
+    for at in range(len(words)):
+        is_content = not is_in(stop_words, words[at])
+        flags[0, at], flags[1, at], flags[2, at] = is_content, is_content & (uses[at] > 1), is_content & (uses[at] > 3)
+        flags[3, at], flags[4, at] = is_capitalized[at], masked[at] == 0
+        flags[5, at], flags[6, at] = is_in(page_words, words[at]), is_in(verbs, words[at])
 
 
 @compiled()
@@ -103,8 +112,10 @@ def _fill_table(
     count, width = own.shape
     for row in range(count):
         for flag in range(_COUNTS):
+            total = 0
             for word in range(bounds[row], bounds[row + 1]):
-                table[row, flag] += flags[flag, word]
+                total += flags[flag, word]
+            table[row, flag] = total
         content = table[row, 0]
         for flag in range(_COUNTS):
             table[row, flag] /= max(1, content if flag in (1, 2) else bounds[row + 1] - bounds[row])

@@ -1,6 +1,7 @@
 """What the form of its verbs says of an English sentence."""
 
 import re
+from itertools import chain, pairwise
 
 from mdsum_udfs.text import word_set
 
@@ -35,8 +36,7 @@ def is_command(text: str) -> bool:
 def narrates(text: str) -> bool:
     """Whether the main clause tells what happened or will happen, as a report does. A caption is in the present."""
     before, in_aside = "a", False
-    found = _WORD.findall(text)
-    for word, following in zip(found, [*found[1:], ""], strict=False):
+    for word, following in pairwise(chain(map(re.Match.group, _WORD.finditer(text)), [""])):
         if word in _SUBORDINATORS or (before == "a" and word.lower() in _SUBORDINATORS):
             if before not in (",", "a"):
                 return " said" in text

@@ -26,7 +26,7 @@ def reporting_voice(cluster: PreparedCluster) -> NDArray[np.float64]:
     prose = cluster.prose
     doubts = np.array([_doubts(sentence.text) for sentence in cluster.sentences]) + (cluster.lengths < _SHORT_WORDS)
     if cluster.language == "en":
-        weights = np.fromiter((_PERSONAL.get(word, 0) for word in cluster.words), np.int64)[cluster.tokens]
+        weights = cluster.values_of_words(_PERSONAL)[cluster.tokens]
         tokens = len(cluster.tokens)
         doubts += np.maximum.reduceat(weights * ~prose.is_quoted[:tokens], cluster.offsets[:-1])
     furniture = np.array([sentence.doubt for sentence in cluster.sentences])

@@ -5,6 +5,8 @@ import unicodedata
 
 import regex
 
+from mdsum_udfs.text import word_set
+
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 # A word is a run of spaced letters, or one letter of a script written without spaces, with its marks.
 SPACED_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{_UNSPACED}]"
@@ -14,6 +16,8 @@ INVISIBLE = "[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff]"
 
 _UNITS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
 SPELLED_NUMBERS = {word: number for number, word in enumerate(f"{_UNITS} eighteen nineteen twenty".split(), 1)}
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+MONTHS = word_set("january february march april may june july august september october november december")
 
 _WORD = regex.compile(f"(?V1){UNSPACED_LETTER}{MARK}*|{SPACED_LETTER}+")
 _UNSPACED_CHARACTER = regex.compile(_UNSPACED)
@@ -33,7 +37,10 @@ def words(text: str) -> list[str]:
 
 def count_words(text: str) -> int:
     """Words as `--words` counts them: between spaces, or two characters of an unspaced script."""
-    spaced = len(text.split())
+    return len(text.split()) + count_unspaced_words(text)
+
+
+def count_unspaced_words(text: str) -> int:
     if text.isascii() or not _BEYOND_ASCII_WORDS.search(text):
-        return spaced
-    return spaced + len(_UNSPACED_CHARACTER.findall(text)) // 2
+        return 0
+    return len(_UNSPACED_CHARACTER.findall(text)) // 2

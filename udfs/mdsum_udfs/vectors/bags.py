@@ -10,7 +10,10 @@ from mdsum_udfs.text.prepared import PreparedCluster
 
 def count_pairs(rows: NDArray[np.integer], columns: NDArray[np.integer], height: int, width: int) -> csr_array:
     """How often each (row, column) pair occurs."""
-    return csr_array((np.ones(len(rows)), (rows, columns)), shape=(height, width))
+    # SciPy's own way from pairs takes several times as long on a story's few.
+    cells, counts = np.unique(np.asarray(rows, np.int64) * width + np.asarray(columns, np.int64), return_counts=True)
+    offsets = cells.searchsorted(np.arange(height + 1) * width)
+    return csr_array((counts.astype(np.float64), cells % width, offsets), shape=(height, width))
 
 
 def stem_counts(cluster: PreparedCluster) -> csr_array:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from mdsum_udfs.core.arrays import distinct
 from mdsum_udfs.core.compiled import compiled
 from mdsum_udfs.text.hashes import Hashes
-from mdsum_udfs.text.language import get_language
-from mdsum_udfs.text.scan import Vocabulary, Words, scan
+from mdsum_udfs.text.scan import Words, scan, stop_vocabulary
 from mdsum_udfs.vectors.idf import idf
 
 TERMS = 1 << 20
@@ -52,7 +51,9 @@ def terms_used(text: str) -> Hashes:
 
 def content_terms(words: Words, language: str) -> Hashes:
     """Each word's term, or NO_TERM for a stop word."""
-    return np.where(_stop_words(language).holds(words.hashes), NO_TERM, words.stems & (TERMS - 1))
+    terms = words.stems & (TERMS - 1)
+    terms[stop_vocabulary(language).holds(words.hashes)] = NO_TERM
+    return terms
 
 
 def vector(terms: Hashes, weights: TermWeights) -> Vector:
@@ -70,16 +71,11 @@ def cosine(first: Vector, second: Vector) -> float:
 def cosines(rows: Sequence[Vector]) -> NDArray[np.float32]:
     """The cosine of every pair."""
     terms, values = (np.concatenate(column) for column in zip(*rows, strict=True))
-    owners = np.repeat(np.arange(len(rows)), [len(row[0]) for row in rows])
-    order = np.argsort(terms * len(rows) + owners)
+    owners = np.arange(len(rows)).repeat([len(row[0]) for row in rows])
+    order = (terms * len(rows) + owners).argsort()
     products = np.zeros((len(rows), len(rows)), np.float32)
     _add_products(terms[order], values[order], owners[order], products)
     return products + products.T + np.eye(len(rows), dtype=np.float32)
-
-
-@cache
-def _stop_words(language: str) -> Vocabulary:
-    return Vocabulary(get_language(language).stop_words)
 
 
 @compiled()

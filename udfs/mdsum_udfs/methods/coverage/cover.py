@@ -1,5 +1,7 @@
 """State a cluster as a search problem: what each sentence is worth, needs and costs."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -17,6 +19,7 @@ from mdsum_udfs.text.opening import opening_scores
 from mdsum_udfs.text.prepared import PreparedCluster
 from mdsum_udfs.text.verbs import narrates
 from mdsum_udfs.text.voice import DOUBTED_TWICE, reporting_voice
+from mdsum_udfs.text.words import WEEKDAYS
 
 TOKEN_PRICE = 0.35
 # One in a hundred picks that follow their neighbour refers to something untold, and one in five after a long jump.
@@ -33,11 +36,9 @@ KEY_STEMS = 30
 FEWEST_WORDS = 6
 QUERY_WEIGHT = 4.0
 _FLASH_STEMS = 2
-_WEEKDAY_BITS = {
-    f"{day}day": 1 << at for at, day in enumerate(("mon", "tues", "wednes", "thurs", "fri", "satur", "sun"))
-}
+_WEEKDAY_BITS = {day: 1 << at for at, day in enumerate(WEEKDAYS)}
 # An accused person's answer belongs to the story, whatever its words.
-_DENIALS = frozenset(("denied", "denies", "deny", "guilty", "innocent", "acquitted"))
+_DENIALS = dict.fromkeys(("denied", "denies", "deny", "guilty", "innocent", "acquitted"), 1)
 # An exchange looks at every sentence, so a large cluster gets fewer exchanges.
 _SENTENCES_EXCHANGED = 300_000
 
@@ -89,13 +90,18 @@ def cover(
     )
     # With a count of sentences as the limit, exchanges would only trade short sentences for long ones.
     exchanges = 0 if budget.sentences else min(settings.exchanges, _SENTENCES_EXCHANGED // count)
-    draws = np.random.default_rng(abs(settings.seed)).integers(1 << 30, size=(exchanges, DRAWS_AN_EXCHANGE))
+    draws = _draws(settings.seed, exchanges)
     picks, gains = search(problem, limit, np.array(seeds, np.int64), draws)
     scores = dict(zip(picks, gains, strict=True))
     if not picks or (budget.sentences and len(picks) < limit):
         scores = {pick: scores.get(pick, 0.0) for pick in take(cluster, [*picks, *range(count)], budget)}
     note = f"repeats were sought among the first {MOST_COMPARED} picks" if len(picks) > MOST_COMPARED else None
     return Selection(scores, note)
+
+
+@lru_cache(maxsize=4)
+def _draws(seed: int, exchanges: int) -> Integers:
+    return np.random.default_rng(abs(seed)).integers(1 << 30, size=(exchanges, DRAWS_AN_EXCHANGE))
 
 
 def _stands_above(cluster: PreparedCluster, opening: int) -> NDArray[np.bool_]:
@@ -129,8 +135,7 @@ def _repeat_cosines(cluster: PreparedCluster, opening: int, is_brief: bool) -> F
 
 
 def _weekdays(cluster: PreparedCluster) -> Integers:
-    bits = np.fromiter((_WEEKDAY_BITS.get(word, 0) for word in cluster.words), np.int64)
-    return np.bitwise_or.reduceat(bits[cluster.tokens], cluster.offsets[:-1])
+    return np.bitwise_or.reduceat(cluster.values_of_words(_WEEKDAY_BITS)[cluster.tokens], cluster.offsets[:-1])
 
 
 def _is_on_story(cluster: PreparedCluster, concepts: Concepts, expected: Floats, opening: int) -> NDArray[np.bool_]:
@@ -141,7 +146,7 @@ def _is_on_story(cluster: PreparedCluster, concepts: Concepts, expected: Floats,
     is_key = np.zeros(stems, np.bool_)
     is_key[np.argsort(-weight, kind="stable")[:KEY_STEMS]] = True
     is_key[stem[row == opening]] = True
-    is_key[[number for word, number in zip(cluster.words, cluster.stems, strict=True) if word in _DENIALS]] = True
+    is_key[cluster.stems[cluster.values_of_words(_DENIALS) > 0]] = True
     return np.bincount(row, is_key[stem], len(cluster.prose.document))[: len(cluster.sentences)] > 0
 
 

@@ -4,6 +4,7 @@ import heapq
 from typing import NamedTuple
 
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from mdsum_udfs.core.compiled import compiled
@@ -20,6 +21,9 @@ _LONGEST_JUMP = 20
 MOST_EXCHANGED = 40
 MOST_COMPARED = 200
 DRAWS_AN_EXCHANGE = 5
+
+# Called only from compiled code, these need no way in from Python, which would take longer to compile than they do.
+helper = register_jitable(error_model="numpy", forceinline=True)
 
 
 class Problem(NamedTuple):
@@ -43,9 +47,13 @@ class Problem(NamedTuple):
 
 
 class _Summary(NamedTuple):
-    picks: list[int]
+    """NumPy makes these arrays, since lists and array functions inside Numba cost seconds to compile."""
+
+    picks: NDArray[np.int64]  # the first `size[0]` are the summary
+    size: NDArray[np.int64]
     is_picked: NDArray[np.bool_]
     next_gain: NDArray[np.int64]  # for each concept, the index into `gains` of its next use
+    chain: NDArray[np.int64]  # the sentence on trial, and the unpicked ones that it needs
 
 
 @compiled()
@@ -67,7 +75,6 @@ def poisson_gains(
     return gains
 
 
-@compiled()
 def search(
     problem: Problem, limit: int, seeds: NDArray[np.int64], draws: NDArray[np.int64]
 ) -> tuple[list[int], list[float]]:
@@ -75,49 +82,66 @@ def search(
 
     The seeds that fit are picked first, and stay. Each row of `draws` holds the random numbers of one exchange.
     """
-    summary = _Summary([0][:0], np.zeros(len(problem.costs), np.bool_), problem.first_gain.copy())
+    count = len(problem.costs)
+    picks, best, gains = np.empty(count, np.int64), np.empty(count, np.int64), np.empty(count)
+    size, chain = np.zeros(1, np.int64), np.empty(LONGEST_CHAIN, np.int64)
+    summary = _Summary(picks, size, np.zeros(count, np.bool_), problem.first_gain.copy(), chain)
+    chosen = _search(problem, summary, limit, seeds, draws, best, gains)
+    return best[:chosen].tolist(), gains[:chosen].tolist()
+
+
+@compiled(error_model="numpy")
+def _search(
+    problem: Problem,
+    summary: _Summary,
+    limit: int,
+    seeds: NDArray[np.int64],
+    draws: NDArray[np.int64],
+    best: NDArray[np.int64],
+    gains: NDArray[np.float64],
+) -> int:
+    """Write the best picks and their gains, and return how many there are."""
     for seed in seeds:
         _offer(problem, summary, limit, seed)
-    fixed = len(summary.picks)
-    _fill(problem, summary, limit, -1)
-    best = summary.picks.copy()
-    if fixed < len(best) <= MOST_EXCHANGED:
-        best_value = _value(problem, summary)
-        for draw in draws:
-            if len(best) > fixed:
-                _exchange(problem, summary, limit, best, fixed, draw)
-                value = _value(problem, summary)
-                if value > best_value + 1e-9:
-                    best, best_value = summary.picks.copy(), value
-    return best, _restart(problem, summary, best)
+    fixed, chosen, best_value, banned = summary.size[0], 0, 0.0, -1
+    for turn in range(len(draws) + 1):
+        if turn:
+            banned = _drop_some(problem, summary, best[:chosen], fixed, draws[turn - 1])
+            newcomer = draws[turn - 1, 1] % len(problem.costs)
+            if draws[turn - 1, 0] % 2 and problem.appeal[newcomer] > 0:
+                _offer(problem, summary, limit, newcomer)
+        _fill(problem, summary, limit, banned)
+        value = _restart(problem, summary, summary.picks[: summary.size[0]], gains)
+        for pick in summary.picks[: summary.size[0]]:
+            value -= problem.price * problem.sizes[pick] + _jump(problem, summary, pick)
+        if not turn or value > best_value + 1e-9:
+            chosen, best_value = summary.size[0], value
+            for place in range(chosen):
+                best[place] = summary.picks[place]
+        if chosen <= fixed or (not turn and chosen > MOST_EXCHANGED):
+            break
+    _restart(problem, summary, best[:chosen], gains)
+    return chosen
 
 
-@compiled()
-def _exchange(
-    problem: Problem, summary: _Summary, limit: int, picks: list[int], fixed: int, draw: NDArray[np.int64]
-) -> None:
-    """Drop up to three of `picks` and whatever leans on them, maybe try a newcomer, and fill the room."""
-    leaving = [picks[fixed + number % (len(picks) - fixed)] for number in draw[2 : 3 + draw[0] % 3]]
-    staying = picks[:0]
-    for pick in picks:
-        if pick not in leaving and (problem.needs[pick] < 0 or problem.needs[pick] in staying):
-            staying.append(pick)
-    _restart(problem, summary, staying)
-    newcomer = draw[1] % len(problem.costs)
-    if draw[0] % 2 and problem.appeal[newcomer] > 0:
-        _offer(problem, summary, limit, newcomer)
-    _fill(problem, summary, limit, leaving[0])
+@helper
+def _drop_some(
+    problem: Problem, summary: _Summary, picks: NDArray[np.int64], fixed: int, draw: NDArray[np.int64]
+) -> int:
+    """Start again from `picks`, less up to three and whatever leans on them. Return the first that was drawn."""
+    _clear(problem, summary)
+    free = len(picks) - fixed
+    for place in range(len(picks)):
+        needed = problem.needs[picks[place]]
+        stays = needed < 0 or summary.is_picked[needed]
+        for at in range(2, 3 + draw[0] % 3):
+            stays &= place != fixed + draw[at] % free
+        if stays:
+            _add(problem, summary, picks[place])
+    return picks[fixed + draw[2] % free]
 
 
-@compiled()
-def _value(problem: Problem, summary: _Summary) -> float:
-    value = sum(_restart(problem, summary, summary.picks.copy()))
-    for pick in summary.picks:
-        value -= problem.price * problem.sizes[pick] + _jump(problem, summary, pick)
-    return value
-
-
-@compiled()
+@helper
 def _jump(problem: Problem, summary: _Summary, sentence: int) -> float:
     """The price of what is skipped above a sentence, which its writer took the reader to know."""
     above = sentence - 1
@@ -130,17 +154,14 @@ def _jump(problem: Problem, summary: _Summary, sentence: int) -> float:
     return problem.jump_price * np.log(sentence - above)
 
 
-@compiled()
+@helper
 def _offer(problem: Problem, summary: _Summary, limit: int, sentence: int) -> None:
     """Add a sentence and those it needs, if they fit and repeat nothing."""
-    space = np.empty(LONGEST_CHAIN, np.int64)
-    chain = space[: _chain(problem, summary, sentence, _room(problem, summary, limit), space)]
-    if not _repeats(problem, summary, chain):
-        for link in chain[::-1]:
-            _add(problem, summary, link)
+    links = _chain(problem, summary, sentence, _room(problem, summary, limit))
+    _add_unless_repeated(problem, summary, links)
 
 
-@compiled()
+@helper
 def _use(problem: Problem, next_gain: NDArray[np.int64], sentence: int) -> float:
     gain = 0.0
     for at in range(problem.offsets[sentence], problem.offsets[sentence + 1]):
@@ -150,94 +171,111 @@ def _use(problem: Problem, next_gain: NDArray[np.int64], sentence: int) -> float
     return gain * problem.appeal[sentence]
 
 
-@compiled()
+@helper
 def _release(problem: Problem, next_gain: NDArray[np.int64], sentence: int) -> None:
     for at in range(problem.offsets[sentence], problem.offsets[sentence + 1]):
         next_gain[problem.concepts[at]] -= 1
 
 
-@compiled()
+@helper
 def _add(problem: Problem, summary: _Summary, sentence: int) -> float:
-    summary.picks.append(sentence)
+    summary.picks[summary.size[0]] = sentence
+    summary.size[0] += 1
     summary.is_picked[sentence] = True
     return _use(problem, summary.next_gain, sentence)
 
 
-@compiled()
-def _restart(problem: Problem, summary: _Summary, picks: list[int]) -> list[float]:
-    while summary.picks:
-        sentence = summary.picks.pop()
-        summary.is_picked[sentence] = False
-        _release(problem, summary.next_gain, sentence)
-    return [_add(problem, summary, pick) for pick in picks]
+@helper
+def _clear(problem: Problem, summary: _Summary) -> None:
+    for place in range(summary.size[0]):
+        summary.is_picked[summary.picks[place]] = False
+        _release(problem, summary.next_gain, summary.picks[place])
+    summary.size[0] = 0
 
 
-@compiled()
+@helper
+def _restart(problem: Problem, summary: _Summary, picks: NDArray[np.int64], gains: NDArray[np.float64]) -> float:
+    """Make `picks` the summary. Write what each gains, and return the total."""
+    _clear(problem, summary)
+    total = 0.0
+    for place in range(len(picks)):
+        gains[place] = _add(problem, summary, picks[place])
+        total += gains[place]
+    return total
+
+
+@helper
 def _room(problem: Problem, summary: _Summary, limit: int) -> int:
-    for pick in summary.picks:
-        limit -= problem.costs[pick]
+    for place in range(summary.size[0]):
+        limit -= problem.costs[summary.picks[place]]
     return limit
 
 
-@compiled()
-def _chain(problem: Problem, summary: _Summary, sentence: int, room: int, chain: NDArray[np.int64]) -> int:
-    """Write the sentence and the unpicked ones it needs into `chain`. Return how many, or 0 if they do not fit."""
-    count = 0
+@helper
+def _chain(problem: Problem, summary: _Summary, sentence: int, room: int) -> int:
+    """Put the sentence on trial, with the unpicked ones it needs. Return how many, or 0 if they do not fit."""
+    links = 0
     while sentence >= 0 and not summary.is_picked[sentence]:
         room -= problem.costs[sentence]
-        if room < 0 or count == LONGEST_CHAIN:
+        if room < 0 or links == LONGEST_CHAIN:
             return 0
-        chain[count] = sentence
-        count += 1
+        summary.chain[links] = sentence
+        links += 1
         sentence = problem.needs[sentence]
-    return count
+    return links
 
 
-@compiled()
-def _density(problem: Problem, summary: _Summary, chain: NDArray[np.int64]) -> float:
-    gain, size = -_jump(problem, summary, chain[-1]), 0
-    for sentence in chain:
-        gain += _use(problem, summary.next_gain, sentence)
-        size += problem.sizes[sentence]
-    for sentence in chain:
-        _release(problem, summary.next_gain, sentence)
+@helper
+def _density(problem: Problem, summary: _Summary, links: int) -> float:
+    gain, size = -_jump(problem, summary, summary.chain[links - 1]), 0
+    for link in range(links):
+        gain += _use(problem, summary.next_gain, summary.chain[link])
+        size += problem.sizes[summary.chain[link]]
+    for link in range(links):
+        _release(problem, summary.next_gain, summary.chain[link])
     return gain / size**LENGTH_EXPONENT
 
 
-@compiled()
+@helper
 def _fill(problem: Problem, summary: _Summary, limit: int, banned: int) -> None:
     """Add the densest chain while one fits. Gains only fall, so a stale density is an upper bound."""
     room = _room(problem, summary, limit)
-    space = np.empty(LONGEST_CHAIN, np.int64)
-    fitting = np.flatnonzero((problem.costs <= room) & (problem.appeal > 0) & ~summary.is_picked)
-    queue = [(-np.inf, sentence) for sentence in fitting]
-    while queue and room > 0:
+    queue = [
+        (-np.inf, sentence)
+        for sentence in range(len(problem.costs))
+        if problem.costs[sentence] <= room and problem.appeal[sentence] > 0 and not summary.is_picked[sentence]
+    ]
+    while len(queue) and room > 0:
         sentence = heapq.heappop(queue)[1]
-        chain = space[: _chain(problem, summary, sentence, room, space)]
-        if not len(chain) or banned in chain:
+        links = _chain(problem, summary, sentence, room)
+        is_allowed = links > 0
+        for link in range(links):
+            is_allowed &= summary.chain[link] != banned
+        if not is_allowed:
             continue
-        density = _density(problem, summary, chain)
-        if queue and density < -queue[0][0]:
+        density = _density(problem, summary, links)
+        if len(queue) and density < -queue[0][0]:
             heapq.heappush(queue, (-density, sentence))
-        elif not _repeats(problem, summary, chain):
-            for link in chain[::-1]:
-                _add(problem, summary, link)
-                room -= problem.costs[link]
+        elif _add_unless_repeated(problem, summary, links):
+            for link in range(links):
+                room -= problem.costs[summary.chain[link]]
             follower = sentence + 1
             if follower < len(problem.needs) and problem.appeal[follower]:
                 heapq.heappush(queue, (-np.inf, follower))  # It has just become cheaper.
 
 
-@compiled()
-def _repeats(problem: Problem, summary: _Summary, chain: NDArray[np.int64]) -> bool:
-    for sentence in chain:
-        for pick in summary.picks[:MOST_COMPARED]:
-            if _say_the_same(problem, sentence, pick):
-                return True
-    return False
+@helper
+def _add_unless_repeated(problem: Problem, summary: _Summary, links: int) -> bool:
+    for link in range(links):
+        for place in range(min(summary.size[0], MOST_COMPARED)):
+            if _say_the_same(problem, summary.chain[link], summary.picks[place]):
+                return False
+    for link in range(links - 1, -1, -1):
+        _add(problem, summary, summary.chain[link])
+    return True
 
 
-@compiled()
+@helper
 def _say_the_same(problem: Problem, first: int, second: int) -> bool:
     content, offsets = problem.content, problem.content_offsets
     left, right, shared = offsets[first], offsets[second], 0
@@ -250,7 +288,7 @@ def _say_the_same(problem: Problem, first: int, second: int) -> bool:
     other = max(offsets[second + 1] - offsets[second], _FEWEST_STEMS)
     cosine = (problem.repeat_cosine[first] + problem.repeat_cosine[second]) / 2
     days = problem.weekdays[first], problem.weekdays[second]
-    if min(days) and not days[0] & days[1]:
+    if days[0] and days[1] and not days[0] & days[1]:
         return shared >= _CONTAINED_ON_ANOTHER_DAY * min(one, other)
     if problem.document[first] == problem.document[second]:
         cosine = problem.own_repeat_cosine
