@@ -6,7 +6,7 @@ import logging
 import time
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -25,8 +25,8 @@ from mdsum_spark.runs.output import Output
 from mdsum_spark.runs.progress import Progress
 from mdsum_spark.runs.text_tables import write_text_table
 from mdsum_spark.runtime import context
-from mdsum_spark.runtime.session import session_for, size_of
-from mdsum_spark.runtime.workers import fetch_models
+from mdsum_spark.runtime.session import session_for, size_of, size_shuffles
+from mdsum_spark.runtime.workers import executors_hardware, fetch_models
 from mdsum_udfs.core.storage import Location, is_remote
 from mdsum_udfs.models.manifest import Kind
 from mdsum_udfs.readers.files import find_sources
@@ -43,6 +43,7 @@ class Job:
         self, spark: SparkSession, arguments: Namespace, settings: Settings, sources: list[Source], output: Output
     ) -> None:
         self.spark, self.arguments, self.settings, self.sources = spark, arguments, settings, sources
+        self._given_settings = settings
         self.output = output.folder
         self.work = output.work / "scratch"  # the command's own, kept for a run that resumes
         self.counts: dict[str, Any] = {}
@@ -68,9 +69,8 @@ class Job:
             pq.ParquetWriter(file, schema).close()
             self._table_files[name], self.tables[name] = {"part-00000.parquet": file.getvalue().to_pybytes()}, frame
             return frame
-        if self.store.folders_of(frame) is None:
-            frame = self.store.keep(f"published-{name}", frame)
-        folders, table_format = self.store.folders_of(frame) or [], self.arguments.format
+        frame = self.store.in_few_files(f"published-{name}", frame)
+        folders, table_format = self.store.folders_of(frame), self.arguments.format
         if table_format != "parquet":
             folders = [self.store.folder / f"{name}.{table_format}"]
             write_text_table(frame, folders[0], table_format)
@@ -95,6 +95,14 @@ class Job:
         for file in filter(Path.is_file, folder.rglob("*")):
             self.write_bytes(file.relative_to(folder).as_posix(), file.read_bytes())
 
+    def _settle_precision(self) -> None:
+        """A run that resumes on other hardware goes on as it began."""
+        record = self.work / "precision"
+        if not record.exists():
+            record.write_bytes(executors_hardware(self.spark, self.settings).precision.encode())
+        chosen: Any = record.read_bytes().decode()
+        self.settings = replace(self.settings, precision=chosen)
+
     def _finish(self, started: float) -> None:
         record = {
             "product": PRODUCT,
@@ -109,7 +117,7 @@ class Job:
             "timings": self._progress.timings,
             "counts": self.counts,
             "losses": self.losses,
-            "settings": asdict(self.settings),
+            "settings": asdict(self._given_settings),
             "models": self.models,
             "versions": provenance.versions(self.spark),
         }
@@ -146,12 +154,16 @@ def running_job(
         output.check([], arguments.overwrite)  # another run may have finished meanwhile
         if output.begin(provenance.fingerprint(arguments, settings, sources)):
             _log.warning(f"resuming the unfinished run in {output.folder}")
-        size = size_of(sum(source.size for source in sources), is_slow or "order_model" in models)
+        input_bytes = sum(source.size for source in sources)
+        size = size_of(input_bytes, is_slow or "order_model" in models)
         spark = spark or stack.enter_context(session_for(arguments, settings, size))
+        size_shuffles(spark, input_bytes)
         # Only now, so that a mistake found above is the one line that the user sees.
         for use in column_uses:
             _log.info(f"columns of {use}")
         job = Job(spark, arguments, settings, sources, output)
+        if models:
+            job._settle_precision()
         yield job
-        job.models = provenance.models(spark, settings, models)
+        job.models = provenance.models(spark, job.settings, models)
         job._finish(started)

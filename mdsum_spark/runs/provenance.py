@@ -9,16 +9,16 @@ from dataclasses import asdict
 from importlib import metadata
 from typing import Any
 
-import pandas as pd
 from pyspark.sql import SparkSession
 
 from mdsum_spark import __version__
 from mdsum_spark.runtime.user_files import modules_named_by
-from mdsum_spark.runtime.workers import map_batches
+from mdsum_spark.runtime.workers import executors_hardware
 from mdsum_udfs.core.storage import Location, is_remote
 from mdsum_udfs.models import model_name
+from mdsum_udfs.models.bundle import bundle_of
 from mdsum_udfs.models.manifest import Kind
-from mdsum_udfs.models.runner import load_runner
+from mdsum_udfs.models.runner import Runner
 from mdsum_udfs.readers.source import Source
 from mdsum_udfs.settings import Settings, options_of
 
@@ -49,15 +49,12 @@ def versions(spark: SparkSession) -> dict[str, str]:
 def models(spark: SparkSession, settings: Settings, kinds: Sequence[Kind]) -> dict[str, Any]:
     """Each model's name, with the device and precision that an executor runs it in."""
 
-    def describe(_: Iterator[pd.DataFrame], settings: Settings) -> Iterator[pd.DataFrame]:
-        hardware = [load_runner(kind, model_name(kind, settings), settings).hardware for kind in kinds]
-        yield pd.DataFrame([(choice.device, choice.precision) for choice in hardware], columns=["device", "precision"])
+    def describe(kind: Kind) -> dict[str, str]:
+        name = model_name(kind, settings)
+        hardware = Runner(kind, bundle_of(kind, name), executors_hardware(spark, settings)).hardware
+        return {"name": name, "device": hardware.device, "precision": hardware.precision}
 
-    if not kinds:
-        return {}
-    one_task = spark.range(1, numPartitions=1)
-    rows = map_batches(one_task, describe, "device string, precision string", settings, models=kinds).collect()
-    return {kind: {"name": model_name(kind, settings)} | row.asDict() for kind, row in zip(kinds, rows, strict=True)}
+    return {kind: describe(kind) for kind in kinds}
 
 
 def _paths_among(options: Sequence[tuple[str, Any]]) -> Iterator[str]:

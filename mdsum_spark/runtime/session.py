@@ -15,10 +15,16 @@ import pyspark
 from pyspark.sql import SparkSession
 
 from mdsum_spark.runtime import context, graphframes
+from mdsum_spark.runtime.class_archive import class_archive_options
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.core.storage import use_hadoop_options
 from mdsum_udfs.settings import Settings
 
+_PARTITIONS = "spark.sql.shuffle.partitions"
+_SIZES_SHUFFLES = "spark.mdsum.sizesShuffles"
+# Input may be compressed, and grouping shuffles more than it reads. Spark joins partitions that turn out small.
+_INPUT_BYTES_A_PARTITION = 8 << 20
+_MOST_PARTITIONS = 20_000
 _DEFAULTS = {
     "spark.log.level": "ERROR",
     "spark.ui.showConsoleProgress": "false",
@@ -30,6 +36,8 @@ _DEFAULTS = {
     "spark.sql.files.maxPartitionBytes": "32m",
     "spark.sql.execution.arrow.pyspark.enabled": "true",
     "spark.sql.session.timeZone": "UTC",
+    # It tells the JVM where each column was made, which triples the calls that build a plan.
+    "spark.python.sql.dataFrameDebugging.enabled": "false",
 }
 _LOCAL_DEFAULTS = {
     "spark.driver.bindAddress": "127.0.0.1",
@@ -41,13 +49,13 @@ _LOCAL_DEFAULTS = {
 }
 # For a handful of stories, planning, compiling and a second worker's imports take longer than the work.
 _TINY_DEFAULTS = {
-    "spark.sql.shuffle.partitions": "1",
+    _PARTITIONS: "1",
     "spark.sql.adaptive.enabled": "false",
     "spark.sql.codegen.wholeStage": "false",
     "spark.sql.codegen.factoryMode": "NO_CODEGEN",
 }
 _TASK_ATTEMPTS = 3
-_TINY_INPUT_BYTES = 128 << 10
+_TINY_INPUT_BYTES = 512 << 10
 _BRIEF_INPUT_BYTES = 128 << 20
 
 # A brief run is too short to repay the JVM's optimizing compiler. A tiny one does not repay a second core either.
@@ -72,6 +80,13 @@ def start_spark(
     spark = SparkSession.getActiveSession() or _new_session(master, dict(options or {}), size, log)
     use_hadoop_options(context.hadoop_options(spark))
     return spark
+
+
+def size_shuffles(spark: SparkSession, input_bytes: int) -> None:
+    """Only in a session that mdsum started, and where the user has not chosen."""
+    if spark.conf.get(_SIZES_SHUFFLES, None) == "True":
+        by_size = min(input_bytes // _INPUT_BYTES_A_PARTITION, _MOST_PARTITIONS)
+        spark.conf.set(_PARTITIONS, max(by_size, 4 * context.cores(spark)))
 
 
 @contextlib.contextmanager
@@ -108,9 +123,10 @@ def _new_session(master: str | None, options: dict[str, str], size: Size, log: P
     if is_submitted():
         conf = context.launch_jvm({})
     else:
-        _require_java()
         with _errors_to(log):
-            conf = context.launch_jvm(_jvm_options(size) | options)
+            # These go on a command line, which other users can read. Hadoop's may be keys, and can wait.
+            early = {key: value for key, value in options.items() if not key.startswith("spark.hadoop.")}
+            conf = context.launch_jvm(_jvm_options(size) | early)
     conf.setAll(list(options.items()))
     defaults = dict(_DEFAULTS)
     master = conf.get("spark.master") or "local[*]"
@@ -120,36 +136,37 @@ def _new_session(master: str | None, options: dict[str, str], size: Size, log: P
             threads = "1"
         # Plain local mode gives up at the first lost Python worker.
         conf.setMaster(master if "," in threads else f"local[{threads},{_TASK_ATTEMPTS}]")
-        count = int(threads) if threads.isdigit() else os.cpu_count() or 1
-        defaults |= (
-            _LOCAL_DEFAULTS
-            | {"spark.sql.shuffle.partitions": str(4 * count)}
-            | (_TINY_DEFAULTS if size == "tiny" else {})
-        )
+        defaults |= _LOCAL_DEFAULTS | (_TINY_DEFAULTS if size == "tiny" else {})
         if os.environ.setdefault("PYSPARK_PYTHON", sys.executable) == sys.executable and not is_submitted():
             defaults["spark.python.daemon.module"] = "mdsum_spark.runtime.daemon"
     for key, value in defaults.items():
         conf.setIfMissing(key, value)
-    return context.start_session(conf)
+    conf.set(_SIZES_SHUFFLES, str(not conf.contains(_PARTITIONS)))
+    spark = context.start_session(conf)
+    size_shuffles(spark, 0)
+    return spark
 
 
 def _jvm_options(size: Size) -> dict[str, str]:
     gigabytes = min(max(psutil.virtual_memory().total // 4 >> 30, 1), 32)
+    flags = ["-XX:+UseParallelGC", *class_archive_options(_java())]
+    if size != "long":
+        flags.append("-XX:TieredStopAtLevel=1")
     return {
         "spark.app.name": "mdsum",
         "spark.driver.memory": f"{gigabytes}g",
-        "spark.driver.defaultJavaOptions": "-XX:+UseParallelGC"
-        + ("" if size == "long" else " -XX:TieredStopAtLevel=1"),
+        "spark.driver.defaultJavaOptions": " ".join(flags),
     }
 
 
-def _require_java() -> None:
+def _java() -> str:
     home = os.environ.get("JAVA_HOME")
-    if not shutil.which("java", path=f"{home}/bin" if home else None):
+    if not (java := shutil.which("java", path=f"{home}/bin" if home else None)):
         raise UsageError(
             "Spark needs Java 17 or 21: install it (apt install openjdk-17-jre-headless, or brew install openjdk@17), "
             "or point JAVA_HOME at it"
         )
+    return java
 
 
 @contextlib.contextmanager

@@ -9,7 +9,8 @@ from mdsum_spark.runtime import graphframes
 from mdsum_spark.stages.store import Store
 from mdsum_udfs.settings import Settings
 
-DRIVER_EDGES = 1_000_000
+# The result goes into a query plan, which the driver holds several copies of.
+DRIVER_EDGES = 300_000
 
 
 def connected_components(

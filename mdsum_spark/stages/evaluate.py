@@ -13,6 +13,8 @@ from pyspark.sql.types import ArrayType, BooleanType, DoubleType, LongType, Stri
 from mdsum_spark import __version__
 from mdsum_spark.runtime.workers import map_batches
 from mdsum_spark.stages.schemas import struct
+from mdsum_spark.stages.score_pools import collect_scores
+from mdsum_spark.stages.store import cached
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.evaluation.report import describe
 from mdsum_udfs.evaluation.rouge.variant import Variant
@@ -69,7 +71,9 @@ def rouge_column(
 
 def aggregate(scores: DataFrame, settings: Settings | None = None, **options: Any) -> dict[str, Any]:
     """The content of `metrics.json`: exact means, seeded 95% intervals, mean length, redundancy and the signature."""
-    return describe(scores.toPandas(), Settings.of(settings, **options), __version__)
+    settings = Settings.of(settings, **options)
+    with cached(scores):
+        return describe(collect_scores(scores, scores.count(), settings.seed), settings, __version__)
 
 
 def _column(frame: DataFrame, *names: str) -> Column:

@@ -9,17 +9,19 @@ from mdsum_udfs.grouping.front_page import DESCRIBED, RANKED_BY, describe_storie
 from mdsum_udfs.settings import Settings
 
 
-def front_page(
-    clusters: DataFrame, settings: Settings, removed: DataFrame | None = None, changes: DataFrame | None = None
-) -> DataFrame:
-    """`removed` is refinement's table. `changes` has each story's `change`, and without it all are new."""
+def describe(clusters: DataFrame, settings: Settings, removed: DataFrame | None = None) -> DataFrame:
+    """DESCRIBED. `removed` is refinement's table."""
     clusters = clusters.select("cluster_id", "documents", "language")
     if removed is None:
         clusters = clusters.withColumn("removed", F.lit(None).cast("array<string>"))
     else:
         by_story = removed.groupBy("cluster_id").agg(F.collect_list(F.struct("doc_id", "reason")).alias("removed"))
         clusters = clusters.join(by_story, "cluster_id", "left")
-    stories = map_batches(clusters, describe_stories, from_arrow_schema(DESCRIBED), settings, arrow=True)
+    return map_batches(clusters, describe_stories, from_arrow_schema(DESCRIBED), settings, arrow=True)
+
+
+def front_page(stories: DataFrame, changes: DataFrame | None = None) -> DataFrame:
+    """Rank the described `stories`. `changes` has each one's `change`, and without it all are new."""
     if changes is None:
         stories = stories.withColumn("change", F.lit("new"))
     else:

@@ -3,6 +3,8 @@
 import itertools
 import json
 import logging
+import pickle
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -15,7 +17,7 @@ from pyspark.sql.pandas.types import to_arrow_schema
 from pyspark.sql.types import IntegerType, LongType, StringType, StructType
 
 from mdsum_spark.runtime import context
-from mdsum_spark.runtime.workers import map_batches, spread
+from mdsum_spark.runtime.workers import map_batches, one_a_task, spread
 from mdsum_spark.stages.record_ids import RENAMED, article_id, renumber, settle_repeated_ids
 from mdsum_spark.stages.schemas import CLUSTERS, struct
 from mdsum_spark.stages.store import Store
@@ -89,12 +91,16 @@ def _map_tasks(
     cut = sorted((part.location.uri, part.stripe) for task in tasks for part in task if part.stripes > 1)
     numbers = {key: number for number, key in enumerate(cut, 1)}
 
+    def numbered(task: list[Source]) -> bytes:
+        parts = [(numbers.get((part.location.uri, part.stripe), 0), part) for part in task]
+        return zlib.compress(pickle.dumps(parts), 1)
+
     def read_tasks(batches: Iterator[pa.RecordBatch], settings: Settings) -> Iterator[pa.RecordBatch]:
-        mine = (source for batch in batches for index in batch["id"].to_pylist() for source in tasks[index])
-        parts = ((numbers.get((source.location.uri, source.stripe), 0), source) for source in mine)
+        mine = (task for batch in batches for task in batch["task"].to_pylist())
+        parts = (part for task in mine for part in pickle.loads(zlib.decompress(task)))
         return _as_batches(read_task(parts, settings), schema)
 
-    return map_batches(spark.range(len(tasks), numPartitions=len(tasks)), read_tasks, schema, settings, arrow=True)
+    return map_batches(one_a_task(spark, list(map(numbered, tasks))), read_tasks, schema, settings, arrow=True)
 
 
 def _as_batches(rows: Iterator[dict[str, Any]], schema: StructType) -> Iterator[pa.RecordBatch]:
@@ -148,7 +154,8 @@ def _sort_records(records: DataFrame, counts: dict[str, int], tally: Tally, stor
     is_article = F.col("kind") == "article"
     clusters = records.where(F.col("kind") == "cluster").select(CLUSTERS.names)
     if counts["clustered_articles"]:
-        clusters = clusters.unionByName(_assemble(records.where(is_article & F.col("cluster_id").isNotNull())))
+        assembled = store.keep("assembled", _assemble(records.where(is_article & F.col("cluster_id").isNotNull())))
+        clusters = clusters.unionByName(assembled) if counts["whole"] else assembled
     first = records.withColumn("document", F.get("documents", 0))
     left_out = ("file", "row", "cluster_id", "document.*")
     occasional = {

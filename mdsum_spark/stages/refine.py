@@ -1,5 +1,6 @@
 """Refinement: one pass gathers evidence, Spark counts it over the corpus, and a second pass applies the rules."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,7 +9,7 @@ from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructType
 
-from mdsum_spark.runtime.workers import map_batches
+from mdsum_spark.runtime.workers import BatchFunction, map_batches
 from mdsum_spark.stages import schemas
 from mdsum_spark.stages.boilerplate import find_boilerplate, list_boilerplate
 from mdsum_spark.stages.duplicates import with_copy_groups
@@ -22,7 +23,7 @@ from mdsum_udfs.settings import Settings
 from mdsum_udfs.vectors.tfidf import TermWeights
 
 # What the encoder costs a cluster, roughly. It sets how much work a run that dies can lose.
-_SECONDS_A_CLUSTER = {"safe": 0.01, "paper": 0.05}
+_SECONDS_A_CLUSTER = {"safe": 0.004, "paper": 0.05}
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Refinement:
     cuts: DataFrame
     boilerplate: DataFrame
     duplicates: DataFrame
+    described: DataFrame  # each story's row for the front page, if that was asked for
 
     @property
     def repeated(self) -> DataFrame:
@@ -46,7 +48,9 @@ class Refinement:
         return self.duplicates.where(F.size("splits") > 1)
 
 
-def refine(clusters: DataFrame, settings: Settings | None = None, store: Store | None = None) -> Refinement:
+def refine(
+    clusters: DataFrame, settings: Settings | None = None, store: Store | None = None, *, describes: bool = False
+) -> Refinement:
     """Remove duplicates and junk from a table of `schemas.CLUSTERS`, which is read three times."""
     settings, store = settings or Settings(), store or Store()
     lists = read_lists(settings)
@@ -59,10 +63,13 @@ def refine(clusters: DataFrame, settings: Settings | None = None, store: Store |
         clusters.drop("summaries"), gather, from_arrow_schema(batches.EVIDENCE), settings, arrow=True
     )
     evidence = store.keep("evidence", evidence)
-    boilerplate = find_boilerplate(evidence, weights.total, lists.table) if is_safe else Boilerplate()
-    duplicates = store.keep("duplicates", _list_duplicates(evidence, settings, store))
+    with ThreadPoolExecutor(1) as pool:  # so that one is planned while the other runs
+        listed = pool.submit(lambda: store.keep("duplicates", _list_duplicates(evidence, settings, store)))
+        boilerplate = find_boilerplate(evidence, weights.total, lists.table) if is_safe else Boilerplate()
+    duplicates, knowledge = listed.result(), Knowledge(boilerplate, lists.scraping_errors)
 
-    verdicts = _verdicts(clusters, duplicates, weights, Knowledge(boilerplate, lists.scraping_errors), settings, store)
+    judge = partial(batches.give_verdicts, weights=weights, knowledge=knowledge, describes=describes)
+    verdicts = _verdicts(clusters, duplicates, judge, settings, store)
     removals, cuts = (verdicts.select("cluster_id", F.inline(name)) for name in ("removals", "cuts"))
     return Refinement(
         refined=verdicts.where(F.size("documents") > 0).select(*schemas.CLUSTERS.names),
@@ -70,6 +77,7 @@ def refine(clusters: DataFrame, settings: Settings | None = None, store: Store |
         cuts=cuts.drop("key"),
         boilerplate=list_boilerplate(removals, cuts),
         duplicates=duplicates,
+        described=verdicts.where(F.col("described").isNotNull()).select("described.*"),
     )
 
 
@@ -99,16 +107,10 @@ def _list_duplicates(evidence: DataFrame, settings: Settings, store: Store) -> D
 
 
 def _verdicts(
-    clusters: DataFrame,
-    duplicates: DataFrame,
-    weights: TermWeights,
-    knowledge: Knowledge,
-    settings: Settings,
-    store: Store,
+    clusters: DataFrame, duplicates: DataFrame, judge: BatchFunction, settings: Settings, store: Store
 ) -> DataFrame:
     repeat = F.struct("text_hash", "clusters", "other_copy")
     repeats = duplicates.where(F.col("clusters") > 1).groupBy("cluster_id").agg(F.collect_list(repeat).alias("repeats"))
-    judge = partial(batches.give_verdicts, weights=weights, knowledge=knowledge)
     schema = StructType([*clusters.schema.fields, *from_arrow_schema(batches.VERDICT).fields])
 
     def stage(part: DataFrame) -> DataFrame:

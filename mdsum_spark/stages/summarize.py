@@ -1,15 +1,16 @@
-"""Summarizes each cluster in one iterator pandas UDF."""
+"""Summarizes each cluster in one Arrow UDF."""
 
 from collections.abc import Iterator
 
 import msgspec
-import pandas as pd
+import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
+from pyspark.sql.pandas.types import to_arrow_schema
 
 from mdsum_spark.runtime import context
 from mdsum_spark.runtime.parcels import with_parcels
-from mdsum_spark.runtime.workers import map_batches, spread
+from mdsum_spark.runtime.workers import map_batches
 from mdsum_spark.stages.schemas import SUMMARIES
 from mdsum_spark.stages.store import Store
 from mdsum_udfs.core.cluster import Cluster
@@ -21,6 +22,7 @@ from mdsum_udfs.models.manifest import read_manifest
 from mdsum_udfs.settings import Settings
 
 # Rough costs, which size the buckets that a run resumes from: a story's sentences, and a chain's pairs.
+_SECONDS_A_STORY = 0.004
 _TOKENS_A_CLUSTER = {"encoder": 2500, "order_model": 2200}
 _SHARE_EMBEDDED_LAZILY = 0.1
 _OPERATIONS_A_SECOND = 1.5e11
@@ -37,21 +39,20 @@ def summarize(clusters: DataFrame, settings: Settings, store: Store | None = Non
     settings = with_parcels(clusters.sparkSession, settings)  # once, so that an edit does not reach later buckets
 
     def stage(frame: DataFrame) -> DataFrame:
-        return map_batches(frame, _summarize_batches, SUMMARIES, settings, models=models)
+        return map_batches(frame, _summarize_batches, SUMMARIES, settings, models=models, arrow=True)
 
     if is_user_code(settings.method) and store.folder:
         stories_a_core = max(1, clusters.count() / context.cores(clusters.sparkSession))
         seconds = min(_USER_METHOD_SECONDS_A_STORY, _USER_METHOD_SECONDS / stories_a_core)
         return store.keep_in_buckets("summaries", clusters, stage, seconds_a_row=seconds)
-    if not models:
-        return store.keep("summaries", stage(spread(clusters)))
     manifests = {kind: read_manifest(bundle_of(kind, model_name(kind, settings))) for kind in models}
     is_lazy = settings.shortcuts and settings.clustering == "hierarchical"
     shares = {"encoder": _SHARE_EMBEDDED_LAZILY if is_lazy else 1, "order_model": 1}
     operations = sum(
         shares[kind] * _TOKENS_A_CLUSTER[kind] * manifest.operations_a_token for kind, manifest in manifests.items()
     )
-    return store.keep_in_buckets("summaries", clusters, stage, seconds_a_row=operations / _OPERATIONS_A_SECOND)
+    seconds = _SECONDS_A_STORY + operations / _OPERATIONS_A_SECOND
+    return store.keep_in_buckets("summaries", clusters, stage, seconds_a_row=seconds)
 
 
 def with_removed(summaries: DataFrame, clusters: DataFrame, removed: DataFrame | None = None) -> DataFrame:
@@ -74,12 +75,12 @@ def with_removed(summaries: DataFrame, clusters: DataFrame, removed: DataFrame |
     return summaries.unionByName(rows, allowMissingColumns=True)
 
 
-def _summarize_batches(batches: Iterator[pd.DataFrame], settings: Settings) -> Iterator[pd.DataFrame]:
+def _summarize_batches(batches: Iterator[pa.RecordBatch], settings: Settings) -> Iterator[pa.RecordBatch]:
     for batch in batches:
-        clusters = [Cluster.from_row(row) for row in batch.to_dict("records")]
+        clusters = [Cluster.from_row(row) for row in batch.to_pylist()]
         rows = [
             msgspec.to_builtins(summary)
             | {"references": list(cluster.references), "language": cluster.language or settings.language}
             for cluster, summary in zip(clusters, summarize_clusters(clusters, settings), strict=True)
         ]
-        yield pd.DataFrame(rows, columns=SUMMARIES.names)
+        yield pa.RecordBatch.from_pylist(rows, to_arrow_schema(SUMMARIES))

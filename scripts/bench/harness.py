@@ -36,18 +36,23 @@ def machine() -> str:
     return f"{os.cpu_count()} cores of {name[1] if name else platform.processor()}, {units} bfloat16 matrix units"
 
 
-def time_process(command: Sequence[object], **environment: str) -> Timing:
-    """Run a command to its end. Its output goes to standard error, which leaves standard output to the figures."""
+def time_process(command: Sequence[object], beside: psutil.Process | None = None, **environment: str) -> Timing:
+    """Run a command to its end. Its output goes to standard error, which leaves standard output to the figures.
+
+    The Python workers of the cluster `beside` it count as its own.
+    """
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     started = time.perf_counter()
     process = psutil.Popen(list(map(str, command)), stdout=sys.stderr, env=os.environ | {"PATH": path} | environment)
     peaks = dict.fromkeys(("driver", "worker", "jvm"), 0)
     while process.poll() is None:
-        for member in (process, *process.children(recursive=True)):
+        own = [process, *process.children(recursive=True)]
+        for member in (*own, *(beside.children(recursive=True) if beside else ())):
             with contextlib.suppress(psutil.Error):  # it may have just ended
                 is_worker = any(argument.endswith(".daemon") for argument in member.cmdline())
                 role = "jvm" if member.name() == "java" else "worker" if is_worker else "driver"
-                peaks[role] = max(peaks[role], member.memory_info().rss >> 20)
+                if role == "worker" or member in own:
+                    peaks[role] = max(peaks[role], member.memory_info().rss >> 20)
         with contextlib.suppress(psutil.TimeoutExpired):
             process.wait(0.25)
     seconds = time.perf_counter() - started

@@ -11,7 +11,8 @@ pytestmark = pytest.mark.slow
 # The command as it is, but with buckets of seconds and not of minutes.
 SMALL_BUCKETS = [
     *(sys.executable, "-c"),
-    "from mdsum_spark import cli, store; store._BUCKET_SECONDS = 8; raise SystemExit(cli.main())",
+    "from mdsum_spark import cli; from mdsum_spark.runs import kept_tables as kept; kept._BUCKET_SECONDS = 8; "
+    "raise SystemExit(cli.main())",
 ]
 
 

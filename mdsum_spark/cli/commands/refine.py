@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from mdsum_spark.cli.commands import add_job_arguments
 from mdsum_spark.cli.job import failure_status, open_job
-from mdsum_spark.runs.steps.group import group_stories, publish_front_page
+from mdsum_spark.runs.steps.group import group_stories
 from mdsum_spark.runs.steps.read import read_corpus
 from mdsum_spark.runs.steps.refine import refine_clusters, refinement_models
 from mdsum_udfs.core.user_code import RULE_FAILED
@@ -22,8 +22,6 @@ add_arguments = add_job_arguments
 
 def main(arguments: Namespace, settings: Settings) -> int:
     with open_job(arguments, settings, models=refinement_models(settings)) as job:
-        stories = group_stories(job, read_corpus(job))
-        refine_clusters(job, stories)
-        publish_front_page(job, stories)
+        refine_clusters(job, group_stories(job, read_corpus(job)), ranks=True)
     failed = job.counts["removed"].get(RULE_FAILED, 0)
     return failure_status(failed, job.counts["documents"], "articles went because a rule failed", "removed")

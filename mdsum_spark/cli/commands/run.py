@@ -32,7 +32,6 @@ def main(arguments: Namespace, settings: Settings) -> int:
             publish_front_page(job, continued.clusters, continued.changes)
         else:
             stories = group_stories(job, corpus)
-            summaries = summarize_stories(job, refine_clusters(job, stories), stories)
-            publish_front_page(job, stories)
+            summaries = summarize_stories(job, refine_clusters(job, stories, ranks=True), stories)
         score_run(job, summaries)
     return summary_status(job)

@@ -3,14 +3,16 @@
 from functools import reduce
 from typing import Any
 
+import pandas as pd
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from mdsum_spark import __version__
 from mdsum_spark.runs.job import Job
-from mdsum_spark.stages.evaluate import aggregate, evaluate
+from mdsum_spark.stages.evaluate import evaluate
 from mdsum_spark.stages.extract_scores import score_extracts
-from mdsum_udfs.evaluation.report import compare_systems
+from mdsum_spark.stages.score_pools import collect_scores
+from mdsum_udfs.evaluation.report import compare_systems, describe
 from mdsum_udfs.settings import Settings
 
 
@@ -31,7 +33,7 @@ def _score(predictions: DataFrame, settings: Settings) -> DataFrame:
 
 def publish_scores(job: Job, predictions: DataFrame) -> dict[str, Any] | None:
     scores = job.store.keep("scores", _score(predictions, job.settings))
-    return _publish(job, scores, aggregate(scores, job.settings))
+    return _publish(job, scores, describe(_collect(job, scores), job.settings, __version__))
 
 
 def publish_comparison(job: Job, systems: dict[str, DataFrame]) -> dict[str, Any] | None:
@@ -41,7 +43,11 @@ def publish_comparison(job: Job, systems: dict[str, DataFrame]) -> dict[str, Any
 
     each = (scored(name, frame) for name, frame in systems.items())
     scores = job.store.keep("scores", reduce(lambda first, second: first.unionByName(second), each))
-    return _publish(job, scores, compare_systems(scores.toPandas(), list(systems), job.settings, __version__))
+    return _publish(job, scores, compare_systems(_collect(job, scores), list(systems), job.settings, __version__))
+
+
+def _collect(job: Job, scores: DataFrame) -> pd.DataFrame:
+    return collect_scores(scores, job.store.count(scores), job.settings.seed)
 
 
 def _publish(job: Job, scores: DataFrame, metrics: dict[str, Any]) -> dict[str, Any] | None:

@@ -4,7 +4,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from mdsum_spark.runs.job import Job
-from mdsum_spark.stages.front_page import front_page
+from mdsum_spark.stages.front_page import describe, front_page
 from mdsum_spark.stages.group import assemble, place
 from mdsum_spark.stages.read import Corpus
 
@@ -24,7 +24,7 @@ def group_stories(job: Job, corpus: Corpus) -> DataFrame:
         stories = job.publish("clusters", assemble(placement.articles, job.settings))
         if job.settings.sbert_grouping:
             job.publish("meanings", placement.meanings)
-    job.counts["clusters"] = corpus.counts["clusters"] + stories.count()
+    job.counts["clusters"] = corpus.counts["clusters"] + job.store.count(stories)
     return corpus.clusters.unionByName(stories) if corpus.counts["clusters"] else stories
 
 
@@ -38,4 +38,4 @@ def publish_front_page(job: Job, clusters: DataFrame, changes: DataFrame | None 
     """Publish `stories/`, after any refinement: what that removed as junk neither names nor ranks a story."""
     removed = job.tables["removed"] if job.counts.get("removed") else None
     with job.stage("rank"):
-        job.publish("stories", front_page(clusters, job.settings, removed, changes))
+        job.publish("stories", front_page(describe(clusters, job.settings, removed), changes))

@@ -1,6 +1,7 @@
 """Seeded intervals and paired tests for means of per-item scores.
 
-The results depend on the items' order, so sort them by id first.
+The results depend on the items' order, so sort them by id first. With `sizes`, each row is the mean of a pool of that
+many items, and whole pools are resampled. That is as good if the items were dealt into pools at random.
 """
 
 from collections.abc import Iterator
@@ -39,27 +40,33 @@ def paired_test(first: ArrayLike, second: ArrayLike, seed: int = 0, resamples: i
     return paired_tests(np.reshape(first, (-1, 1)), np.reshape(second, (-1, 1)), seed, resamples)[0]
 
 
-def intervals(table: ArrayLike, seed: int = 0, resamples: int = 1000) -> list[Interval]:
+def intervals(table: ArrayLike, seed: int = 0, resamples: int = 1000, sizes: ArrayLike = 1) -> list[Interval]:
     """An interval for each column of a table with a row for each item. All columns share the resampled rows."""
     values = np.asarray(table, np.float64)
     count = len(values)
     if count == 0:
         raise ValueError("an interval needs at least one item")
+    weights = np.full(count, sizes, np.float64)
+    totals = values * weights[:, None]
     random = _generator(seed)
     means = []
     for size in _chunks(resamples, count):
-        times_drawn = [np.bincount(random.integers(count, size=count), minlength=count) for _ in range(size)]
-        means.append(np.array(times_drawn, np.float64) @ values / count)
+        draws = [np.bincount(random.integers(count, size=count), minlength=count) for _ in range(size)]
+        times_drawn = np.array(draws, np.float64)
+        means.append(times_drawn @ totals / (times_drawn @ weights)[:, None])
     lows, highs = np.percentile(np.concatenate(means), [2.5, 97.5], axis=0)
-    return list(map(Interval, values.mean(axis=0).tolist(), lows.tolist(), highs.tolist()))
+    return list(map(Interval, (totals.sum(axis=0) / weights.sum()).tolist(), lows.tolist(), highs.tolist()))
 
 
-def paired_tests(first: ArrayLike, second: ArrayLike, seed: int = 0, resamples: int = 1000) -> list[Comparison]:
+def paired_tests(
+    first: ArrayLike, second: ArrayLike, seed: int = 0, resamples: int = 1000, sizes: ArrayLike = 1
+) -> list[Comparison]:
     """Compare two tables of the same items, column by column, by swapping the systems at random within items."""
     if np.shape(first) != np.shape(second):
         raise ValueError("a paired test needs the same items from both systems")
     differences = np.subtract(first, second, dtype=np.float64)
-    ranges = intervals(differences, seed, resamples)
+    ranges = intervals(differences, seed, resamples, sizes)
+    differences *= np.reshape(sizes, (-1, 1))
     # The allowance keeps rounding from hiding a swap that is exactly as extreme.
     observed = np.abs(differences.sum(axis=0)) - 1e-9 * np.abs(differences).sum(axis=0)
     random = _generator(seed)

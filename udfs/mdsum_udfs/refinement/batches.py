@@ -10,6 +10,7 @@ from mdsum_udfs.core.batching import run_together
 from mdsum_udfs.core.cluster import Cluster
 from mdsum_udfs.dedup import minhash
 from mdsum_udfs.dedup.fact_sketch import disagree
+from mdsum_udfs.grouping.front_page import DESCRIBED, describe_story, is_junk
 from mdsum_udfs.models import embedder
 from mdsum_udfs.refinement.evidence import find_marks
 from mdsum_udfs.refinement.knowledge import Knowledge
@@ -29,7 +30,8 @@ _REMOVAL |= dict.fromkeys(_ORIGIN, _TEXT) | {"template": _LONG}
 _CUT = {"start": _INT, "end": _INT, "text": _TEXT, "reason": _TEXT, "key": _LONG}
 
 EVIDENCE = pa.schema({"cluster_id": _TEXT, "split": _TEXT, **_PLACE, "opening": _TEXT, **_MARKS, **_SIGNATURE})
-VERDICT = pa.schema({"removals": pa.list_(pa.struct(_PLACE | _REMOVAL)), "cuts": pa.list_(pa.struct(_PLACE | _CUT))})
+_CHANGES = {"removals": pa.list_(pa.struct(_PLACE | _REMOVAL)), "cuts": pa.list_(pa.struct(_PLACE | _CUT))}
+VERDICT = pa.schema(_CHANGES | {"described": pa.struct(DESCRIBED)})
 SIGNED = pa.schema({"doc_id": _TEXT, **_SIGNATURE})
 COPIES = pa.schema({"src": _LONG, "dst": _LONG, "shared": pa.float64(), "is_close": pa.bool_()})
 
@@ -54,15 +56,25 @@ def gather_evidence(
 
 
 def give_verdicts(
-    batches: Iterator[pa.RecordBatch], settings: Settings, *, weights: TermWeights, knowledge: Knowledge
+    batches: Iterator[pa.RecordBatch],
+    settings: Settings,
+    *,
+    weights: TermWeights,
+    knowledge: Knowledge,
+    describes: bool,
 ) -> Iterator[pa.RecordBatch]:
-    """Each cluster with only its kept `documents`, and with arrays of its `removals` and `cuts`."""
+    """Each cluster with only its kept `documents`, with arrays of its `removals` and `cuts`, and `described`."""
     for batch in _sliced(batches):
         clusters = batch.to_pylist()
         stories = (Story.of(Cluster.from_row(row), settings, weights, _repeats(row)) for row in clusters)
         judged: list[Story] = run_together([judge(story, knowledge, settings) for story in stories], embedder(settings))
         schema = pa.schema([*batch.drop_columns("repeats").schema, *VERDICT])
-        yield pa.RecordBatch.from_pylist(list(map(_verdict, clusters, judged)), schema)
+        verdicts = list(map(_verdict, clusters, judged))
+        # Here the text is at hand, which saves a job another pass over it.
+        for verdict, row, story in zip(verdicts, clusters, judged, strict=True) if describes else ():
+            junk = {removal.text.document.doc_id for removal in story.removals if is_junk(removal.reason)}
+            verdict["described"] = describe_story(Cluster.from_row(row), settings, junk)
+        yield pa.RecordBatch.from_pylist(verdicts, schema)
 
 
 def sign_documents(batches: Iterator[pa.RecordBatch], settings: Settings) -> Iterator[pa.RecordBatch]:
