@@ -102,8 +102,9 @@ class FolderStore(Store):
         # Stored, because a resumed run may have another number of cores.
         record = self.folder / f"{name}.buckets"
         if not record.exists():
-            seconds = self.count(frame) * seconds_a_row / context.cores(frame.sparkSession)
-            record.write_bytes(b"%d" % max(1, math.ceil(seconds / _BUCKET_SECONDS)))
+            rows = self.count(frame)
+            seconds = rows * seconds_a_row / context.cores(frame.sparkSession)
+            record.write_bytes(b"%d" % max(1, min(rows, math.ceil(seconds / _BUCKET_SECONDS))))
         return int(record.read_bytes())
 
     def _remember(self, name: str, spark: SparkSession, schema: StructType, folders: list[Location]) -> DataFrame:

@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 from pyspark import TaskContext
 from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
 from pyspark.sql.types import StructType
 
 from mdsum_spark.runtime import context
@@ -87,7 +88,8 @@ def spread(frame: DataFrame, tasks_a_core: int = 2) -> DataFrame:
 
 
 def one_a_task(spark: SparkSession, tasks: Sequence[bytes]) -> DataFrame:
-    """A row of `task` in each partition. What a function holds would go to every task, and a row goes to one."""
-    frame = spark.createDataFrame(pd.DataFrame({"task": tasks}), "task binary")
-    # Only from a single partition does Spark deal rows out exactly evenly.
-    return frame.coalesce(1).repartition(len(tasks)) if len(tasks) > 1 else frame.coalesce(1)
+    """A row of `task` in each partition. What a function holds would go to every task, and be unpickled there."""
+    frame = spark.createDataFrame(pd.DataFrame({"id": range(len(tasks)), "task": tasks}), "id long, task binary")
+    if len(tasks) == 1:
+        return frame.select("task").coalesce(1)
+    return spark.range(len(tasks), numPartitions=len(tasks)).join(F.broadcast(frame), "id", "inner").select("task")

@@ -37,6 +37,19 @@ def _sumy_summarizer() -> Callable[[dict], str]:
     return sumy_summarizer("lexrank")
 
 
+def rouge_rs(path: str, count: str) -> None:
+    """The mean scores of the first pairs, on all cores. It gives no intervals, and writes nothing."""
+    import pyarrow.parquet as pq
+    from rouge_score_rs.rouge_scorer import RougeScorer
+
+    names, rows = ["rouge1", "rouge2", "rougeL", "rougeLsum"], 5000
+    scorer, totals = RougeScorer(names, use_stemmer=True), dict.fromkeys(names, 0.0)
+    for batch in itertools.islice(pq.ParquetFile(path).iter_batches(rows), int(count) // rows):
+        scores = scorer.score_batch(batch["summary"].to_pylist(), batch["prediction"].to_pylist())
+        totals = {name: total + sum(row[name][2] for row in scores) for name, total in totals.items()}
+    print({name: total / max(int(count), 1) for name, total in totals.items()})
+
+
 def dataframe(job: str, path: str, options: str) -> None:
     import mdsum_spark
     from mdsum_spark.runtime.session import start_spark

@@ -33,8 +33,12 @@ _SAMPLE = "vary.py {dev} 120 {out}/sample.jsonl"  # its first pass over the stor
 _ON_SAMPLE = "On the first 120 stories of dev."
 
 ENTRIES = {
-    "jobs": Entry("benchmarks.md", Size(20, "speed.py {dev} --targets")),
-    "scale": Entry("benchmarks.md", None, Size(40, "scale.py {dev}")),
+    "jobs": Entry(
+        "benchmarks.md",
+        Size(5, "speed.py {dev} --corpus {corpus} --published small", note="The small inputs only."),
+        Size(30, "speed.py {dev} --corpus {corpus} --published small large"),
+    ),
+    "scale": Entry("clusters.md", None, Size(40, "scale.py {dev}")),
     "paper": Entry(
         "benchmarks.md",
         Size(4, _SAMPLE, "paper_speed.py {out}/sample.jsonl --sample 12", note=f"{_ON_SAMPLE} Start-up weighs more."),
