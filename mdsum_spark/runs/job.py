@@ -155,7 +155,7 @@ def running_job(
         if output.begin(provenance.fingerprint(arguments, settings, sources)):
             _log.warning(f"resuming the unfinished run in {output.folder}")
         input_bytes = sum(source.size for source in sources)
-        size = size_of(input_bytes, is_slow or "order_model" in models)
+        size = size_of(input_bytes, is_slow or "order_model" in models or bool(settings.user_functions))
         spark = spark or stack.enter_context(session_for(arguments, settings, size))
         size_shuffles(spark, input_bytes)
         # Only now, so that a mistake found above is the one line that the user sees.

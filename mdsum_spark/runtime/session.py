@@ -43,34 +43,33 @@ _LOCAL_DEFAULTS = {
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.driver.host": "127.0.0.1",
     "spark.ui.enabled": "false",
+    # A kept table has its own marker, and Hadoop starts a process for each local file that it makes.
+    "spark.hadoop.mapreduce.fileoutputcommitter.marksuccessfuljobs": "false",
     # Each batch of texts is small, and the tokenizer's own threads would fight the other tasks.
     "spark.executorEnv.TOKENIZERS_PARALLELISM": "false",
     "spark.executorEnv.OPENBLAS_NUM_THREADS": "1",
 }
-# For a handful of stories, planning, compiling and a second worker's imports take longer than the work.
-_TINY_DEFAULTS = {
-    _PARTITIONS: "1",
+# For some hundred stories, planning anew and compiling take longer than the work.
+_SMALL_DEFAULTS = {
     "spark.sql.adaptive.enabled": "false",
     "spark.sql.codegen.wholeStage": "false",
     "spark.sql.codegen.factoryMode": "NO_CODEGEN",
 }
 _TASK_ATTEMPTS = 3
-_TINY_INPUT_BYTES = 512 << 10
-_BRIEF_INPUT_BYTES = 128 << 20
 
-# A brief run is too short to repay the JVM's optimizing compiler. A tiny one does not repay a second core either.
-Size = Literal["tiny", "brief", "long"]
+# A brief run is too short to repay the JVM's optimizing compiler, and a tiny one a second worker's imports.
+Size = Literal["tiny", "small", "brief", "long"]
+_MOST_BYTES: dict[Size, int] = {"tiny": 512 << 10, "small": 8 << 20, "brief": 128 << 20}
 
 
 def is_submitted() -> bool:
     return "PYSPARK_GATEWAY_PORT" in os.environ
 
 
-def size_of(input_bytes: int, scores_pairs: bool) -> Size:
-    """An order model takes seconds a story, so no input is tiny to it."""
-    if input_bytes < _TINY_INPUT_BYTES and not scores_pairs:
-        return "tiny"
-    return "brief" if input_bytes < _BRIEF_INPUT_BYTES else "long"
+def size_of(input_bytes: int, is_slow: bool) -> Size:
+    """Work that `is_slow` takes seconds a story, so no input is small to it."""
+    size: Size = next((size for size, most in _MOST_BYTES.items() if input_bytes < most), "long")
+    return "brief" if is_slow and size != "long" else size
 
 
 def start_spark(
@@ -136,7 +135,9 @@ def _new_session(master: str | None, options: dict[str, str], size: Size, log: P
             threads = "1"
         # Plain local mode gives up at the first lost Python worker.
         conf.setMaster(master if "," in threads else f"local[{threads},{_TASK_ATTEMPTS}]")
-        defaults |= _LOCAL_DEFAULTS | (_TINY_DEFAULTS if size == "tiny" else {})
+        defaults |= _LOCAL_DEFAULTS
+        if size in ("tiny", "small"):
+            defaults |= _SMALL_DEFAULTS | {_PARTITIONS: threads if threads.isdigit() else str(os.cpu_count() or 1)}
         if os.environ.setdefault("PYSPARK_PYTHON", sys.executable) == sys.executable and not is_submitted():
             defaults["spark.python.daemon.module"] = "mdsum_spark.runtime.daemon"
     for key, value in defaults.items():

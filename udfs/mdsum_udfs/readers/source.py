@@ -17,7 +17,7 @@ from zipfile import BadZipFile
 import pyarrow as pa
 
 from mdsum_udfs.core.errors import UsageError
-from mdsum_udfs.core.storage import Location
+from mdsum_udfs.core.storage import Location, is_store_failure
 from mdsum_udfs.readers.streams import in_blocks
 
 MAX_RECORD_CHARACTERS = 100_000_000
@@ -178,5 +178,5 @@ def check_decoded(text: str) -> str:
 
 def check_not_transient(error: Exception) -> None:
     """A failing disk or network is no fault of the file: Spark must try again, and the run must not lose it."""
-    if isinstance(error, OSError) and (error.errno is not None or "AWS Error" in str(error)):
+    if is_store_failure(error):
         raise error
