@@ -11,6 +11,7 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from selectolax.lexbor import LexborHTMLParser
 
 from mdsum_udfs.pages import NoArticleError, article_of, extract
 from mdsum_udfs.pages.dates import iso, stated_time
@@ -67,6 +68,7 @@ PIECES = [
     *(form.format(tag) for form in ("<{}>", "</{}>", "<{} class='a-b cD' hidden>", "<{}/>") for tag in TAGS.split()),
     *("<", ">", "&", "&amp;", "&nbsp;", "&#0;", '"', "'", "=", " ", "\n", "\0", "\ud800", "…", "日本", "😀", "<?a>"),
     *("<!--", "-->", "<![CDATA[", "<script>", "</script>", '<p a="', '<i =b c"d>', "<mi><input>", SENTENCE * 2),
+    *("<style>", "<style/>", "</style>", "<title>", "</title>", "]]>", "<a href=b/c", " id = 'a>b'", '<p x="y"class=z'),
 ]
 
 
@@ -84,6 +86,19 @@ def test_the_outline_of_any_soup_of_tags_has_the_text_that_the_parser_has():
         outline = outline_of(tree)
         assert letters(outline.text) == letters(tree.body.text() if tree.body else ""), soup
         assert outline.text.count("\n") == len(outline.blocks)
+
+
+def test_what_the_parser_is_spared_changes_no_outline():
+    script_in_script = "<script><!-- <script></script><p a='--></script><p>It's the story."
+    for soup in (script_in_script, *soups(3000)):
+        ours, whole = outline_of(parse(soup)), outline_of(LexborHTMLParser(soup.encode(errors="replace")))
+        assert (ours.text, ours.names.tolist()) == (whole.text, whole.names.tolist()), soup
+
+
+def test_the_parser_is_spared_code_and_idle_attributes():
+    page = '<script>var a</script><script type="application/ld+json">{}</script><p class=a onclick="b()">Text'
+    expected = '<script></script><script type="application/ld+json">{}</script><p class=a >Text'
+    assert parse(page).raw_html.decode() == expected
 
 
 def test_any_soup_of_tags_gives_an_article_or_none():

@@ -27,12 +27,18 @@ def title_of(blocks: Blocks) -> str | None:
     shown = " ".join(blocks.text(blocks.title).split())[:_LONGEST_TITLE]
     is_headline = blocks.kind[blocks.title] == HEADLINE
     is_stated = blocks.in_title[blocks.title] > 0
-    for title in metadata.titles:
+    for title in _without_kicker(metadata.titles):
         # Some sites give every page their own name as its title.
         is_name = len(title.split()) <= _SITE_WORDS and len(title) < len(shown)
         if title != metadata.site and not (is_headline and not is_stated and is_name):
             return _without_site(title, shown if is_headline or is_stated else "", blocks)
     return shown if is_headline else None
+
+
+def _without_kicker(titles: list[str]) -> list[str]:
+    """A kicker is a label before the headline, as in "Olympics: Relay team wins". The second title may lack it."""
+    has_kicker = len(titles) > 1 and titles[0].endswith(f": {titles[1]}") and len(titles[1]) > len(titles[0]) / 2
+    return titles[has_kicker:]
 
 
 def _without_site(title: str, shown: str, blocks: Blocks) -> str:

@@ -13,9 +13,10 @@ NAME_BUCKETS = 1 << 18
 # A class word counts by its start, so "related", "relatedposts" and "relatedLinks" are one.
 NAME_LETTERS = 6
 
-# What a name means, as bits. The last three are names of attributes.
+# What a name means, as bits. The last four are names of attributes.
 BLOCK, VOID, RAW_TEXT, FORMATTING, SELF_ENDING, LIST_ITEM, DRAWING = (1 << bit for bit in range(7))
-LINK, BOLD, ITALIC, IMAGE, LINE_BREAK, CELL, UNSEEN, NAMING, HIDDEN, STYLE = (1 << bit for bit in range(7, 17))
+LINK, BOLD, ITALIC, IMAGE, LINE_BREAK, CELL, UNSEEN, CODE, METADATA = (1 << bit for bit in range(7, 16))
+NAMING, HIDDEN, STYLE, TELLING = (1 << bit for bit in range(16, 20))
 _TRAITS = {
     BLOCK: "address article aside blockquote body button caption center dd details dialog div dl dt fieldset "
     "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr label legend li main menu nav noscript ol p "
@@ -33,9 +34,13 @@ _TRAITS = {
     LINE_BREAK: "br",
     CELL: "td th",
     UNSEEN: "sr visual screen",  # class words that start those of text for screen readers
+    CODE: "script style",
+    METADATA: "meta link",
     NAMING: "class id itemprop role rel data-testid data-test-id data-component data-type data-module data-qa",
     HIDDEN: "hidden",
     STYLE: "style",
+    # The parser never sees any other attribute, but on a METADATA tag. The last four change how it builds the tree.
+    TELLING: "content datetime lang pubdate title type color encoding face size",
 }
 
 # Tags as the trees see them. Like ones stand together, as a tree can only ask whether a number is above a limit.
@@ -123,6 +128,20 @@ def comment_end(text: Bytes, at: int) -> int:
     while is_comment and at < len(text) and not text[at - 1] == text[at - 2] == ord("-"):
         at = find(text, at + 1, ord(">"))
     return at + 1
+
+
+@compiled()
+def holds(page: Bytes, start: int, end: int, wanted: bytes) -> bool:
+    """Whether that part of the page holds `wanted`, apart from letter case and from further spaces and hyphens."""
+    matched = 0
+    for at in range(start, end):
+        if page[at] | 0x20 == wanted[matched]:
+            matched += 1
+            if matched == len(wanted):
+                return True
+        elif page[at] != ord(" ") and page[at] != ord("-"):
+            matched = int(page[at] | 0x20 == wanted[0])
+    return False
 
 
 def bucket(name: str) -> int:

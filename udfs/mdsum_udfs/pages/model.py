@@ -11,6 +11,7 @@ import numpy as np
 from mdsum_udfs.core.arrays import Floats, Integers
 from mdsum_udfs.models.trees import Trees, TreeTables
 from mdsum_udfs.pages.blocks import WORD_BUCKETS, Blocks
+from mdsum_udfs.pages.corrections import corrected
 from mdsum_udfs.pages.features import context_rows, plain_rows, weighted_rows
 from mdsum_udfs.pages.listings import article_signs, page_row
 from mdsum_udfs.pages.markup import NAME_BUCKETS
@@ -23,8 +24,8 @@ HOPELESS, _CERTAIN = -4.5, 4.0
 _LEAST, _LEAST_BEST, _BELOW_BEST = -0.25, -2.0, 1.5
 # A page that says in this many ways that it is an article is believed.
 _SURE_SIGNS = 4
-# Refusing an article loses news, so one with a date in its markup gets this benefit of the doubt, in log-odds.
-_DOUBT = 1.0
+# Refusing an article loses news, so a page gets this benefit of the doubt, in log-odds: more with a date in its markup.
+_DOUBT, _DOUBT_IF_DATED = 0.25, 1.25
 
 
 class Weights(msgspec.Struct):
@@ -76,7 +77,7 @@ class PageModel:
         log_odds[again] = self._second.scores(rows)
         best = log_odds.max()
         least = min(_LEAST, best - _BELOW_BEST) if best > _LEAST_BEST else _LEAST
-        return Verdict(log_odds, (log_odds > least).nonzero()[0], is_listing)
+        return Verdict(log_odds, corrected(blocks, log_odds, (log_odds > least).nonzero()[0]), is_listing)
 
     def _is_listing(self, blocks: Blocks, log_odds: Floats, url: str) -> bool:
         metadata = blocks.metadata
@@ -85,7 +86,7 @@ class PageModel:
         buckets = blocks.summary_buckets
         words = self._listing_words[buckets].sum() / max(len(buckets), 1) ** 0.5
         trees = self._listing.scores(page_row(blocks, log_odds, url)[None])[0]
-        return trees + words > _DOUBT * (metadata.is_article and bool(metadata.published))
+        return trees + words > (_DOUBT_IF_DATED if metadata.is_article and metadata.published else _DOUBT)
 
 
 @cache

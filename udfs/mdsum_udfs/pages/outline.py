@@ -13,7 +13,7 @@ from selectolax.lexbor import LexborHTMLParser
 from mdsum_udfs.core.arrays import Integers
 from mdsum_udfs.core.compiled import compiled
 from mdsum_udfs.pages import markup
-from mdsum_udfs.pages.markup import Bytes, comment_end, find, is_letter, name_end, name_hash
+from mdsum_udfs.pages.markup import Bytes, comment_end, find, holds, is_letter, name_end, name_hash
 from mdsum_udfs.pages.parsing import NoArticleError
 
 # Several times the longest live blog. It bounds the memory of the features.
@@ -200,7 +200,7 @@ def _read_attributes(
         equals, end = _attribute(page, at)
         traits, is_class = tables[0, name_hash(page, at + 1, equals)], page[min(at + 1, len(page) - 1)] == ord("c")
         start, at = equals + 2, end + 1
-        if traits & markup.HIDDEN or (traits & markup.STYLE and _holds(page, start, end, b"display:none")):
+        if traits & markup.HIDDEN or (traits & markup.STYLE and holds(page, start, end, b"display:none")):
             elements[element, TRAITS] |= markup.HIDDEN
             elements[element, PARTS] |= _HIDDEN_PART
         elif traits & markup.NAMING:
@@ -236,24 +236,10 @@ def _read_names(page: Bytes, start: int, stop: int, names: Integers, count: int,
 @compiled()
 def _is_for_screen_readers(page: Bytes, start: int, end: int) -> bool:
     return (
-        _holds(page, start, end, b"sr-only")
-        or _holds(page, start, end, b"visuallyhidden")
-        or _holds(page, start, end, b"screenreader")
+        holds(page, start, end, b"sr-only")
+        or holds(page, start, end, b"visuallyhidden")
+        or holds(page, start, end, b"screenreader")
     )
-
-
-@compiled()
-def _holds(page: Bytes, start: int, end: int, wanted: bytes) -> bool:
-    """Whether that part of the page holds `wanted`, apart from letter case and from further spaces and hyphens."""
-    matched = 0
-    for at in range(start, end):
-        if page[at] | 0x20 == wanted[matched]:
-            matched += 1
-            if matched == len(wanted):
-                return True
-        elif page[at] != ord(" ") and page[at] != ord("-"):
-            matched = int(page[at] | 0x20 == wanted[0])
-    return False
 
 
 @compiled()

@@ -1,24 +1,17 @@
 """From the blocks that are kept to an article's paragraphs."""
 
-import re
-
-import numpy as np
-
 from mdsum_udfs.core.arrays import Integers
 from mdsum_udfs.pages import markup
 from mdsum_udfs.pages import outline as column
-from mdsum_udfs.pages.blocks import COLON, STOP, Blocks
+from mdsum_udfs.pages.blocks import COLON, Blocks
 from mdsum_udfs.text.repair import RepairedText
 
 # A shorter line may well stand twice in an article, as a label or a refrain.
 _SHORTEST_COPY = 60
-_POINTER = re.compile(r"[^\d:：]{3,24}[:：]")
-_PARAGRAPH = markup.tag_kind("p")
 
 
 def paragraphs_of(blocks: Blocks, kept: Integers, title: str | None) -> tuple[str, ...]:
     """A table's row is one paragraph, and so is a sentence that a line break cuts. The headline is left out."""
-    kept = _without_pointers(blocks, kept)
     elements, holders = blocks.outline.elements, blocks.holder[kept]
     is_cell = elements[holders, column.TRAITS] & markup.CELL > 0
     rows = elements[holders, column.PARENT]
@@ -35,16 +28,3 @@ def paragraphs_of(blocks: Blocks, kept: Integers, title: str | None) -> tuple[st
     lines = filter(None, map(str.strip, RepairedText("".join(pieces[1:])).text.split("\n")))
     # Pages hold text twice for wide and narrow screens.
     return tuple({line if len(line) >= _SHORTEST_COPY else place: line for place, line in enumerate(lines)}.values())
-
-
-def _without_pointers(blocks: Blocks, kept: Integers) -> Integers:
-    """A label and then a linked headline, such as "Read more: ...", in any language."""
-    linked = kept[blocks.linked[kept] > 0.5]
-    pointers = [
-        block
-        for block in linked[(blocks.kind[linked] <= _PARAGRAPH) & (blocks.ending[linked] != STOP)].tolist()
-        if (label := _POINTER.match(blocks.text(block)))
-        and blocks.word_counts[block] > 5
-        and blocks.size[block] * (1 - blocks.linked[block]) <= label.end()
-    ]
-    return np.setdiff1d(kept, pointers) if pointers else kept
