@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from mdsum_udfs.core.arrays import Floats, Integers
 from mdsum_udfs.core.compiled import compiled
-from mdsum_udfs.text.hashes import Hashes, contains
+from mdsum_udfs.text.hashes import Hashes, count_shared
 
 _PARTNERS = 4
 # Of the texts that hold a shingle, only the first few get its vote, so a sentence that all share costs linear time.
@@ -16,19 +16,18 @@ _VOTES = 16
 
 def earlier_partners(sets: Sequence[Hashes]) -> list[list[tuple[int, int]]]:
     """Each ascending set's likest earlier ones, the likest first, with how many shingles it shares with each."""
-    sizes = np.array([len(each) for each in sets])
     if len(sets) <= _PARTNERS + 1:
         chosen = [list(range(text)) for text in range(len(sets))]
     else:
-        chosen = [[other for other in row if other >= 0] for row in _elect(sets, sizes).tolist()]
+        chosen = [[other for other in row if other >= 0] for row in _elect(sets).tolist()]
     shared = (
-        [(other, int(np.count_nonzero(contains(sets[other], own)))) for other in others]
-        for own, others in zip(sets, chosen, strict=True)
+        [(other, count_shared(sets[other], own)) for other in others] for own, others in zip(sets, chosen, strict=True)
     )
     return [sorted(pairs, key=lambda pair: (-pair[1], pair[0])) for pairs in shared]
 
 
-def _elect(sets: Sequence[Hashes], sizes: Integers) -> Integers:
+def _elect(sets: Sequence[Hashes]) -> Integers:
+    sizes = np.array([len(each) for each in sets])
     shingles = np.concatenate(sets)
     order = np.argsort(shingles, kind="stable")
     starts = np.flatnonzero(np.append(True, np.diff(shingles[order]) != 0))

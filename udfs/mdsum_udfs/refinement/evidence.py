@@ -6,12 +6,13 @@ is stray in most of the places where it stands.
 """
 
 from collections import Counter
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mdsum_udfs.refinement.story import Story, Text, comparable_parts
+from mdsum_udfs.refinement.story import Story, Text, comparable_parts, first_copies
 from mdsum_udfs.text.hashes import Hashes, contains
 from mdsum_udfs.vectors import tfidf
 from mdsum_udfs.vectors.tfidf import NO_TERM
@@ -23,12 +24,13 @@ _FEW_WORDS = 15
 _BRIEF_WORDS = 100
 _SOME_FURNITURE = 0.06
 _MANY_COPIES = 5
+_NO_MARKS = np.empty(0, np.int64)
 
 
 class Marks(NamedTuple):
     keys: Hashes  # the stray ones first
     stray: int
-    subject: int  # the document's weightiest term, on which copies of one article mostly agree
+    subject: int
 
 
 def find_marks(story: Story) -> list[Marks]:
@@ -36,33 +38,39 @@ def find_marks(story: Story) -> list[Marks]:
     texts = story.texts
     if not texts:
         return []
-    keys = np.concatenate([array for text in texts for array in (text.passages.keys, text.template_sample)])
+    distinct = list(first_copies(texts).values())
+    sizes = [len(text.passages.keys) + len(text.template_sample) for text in distinct]
+    keys = np.concatenate([array for text in distinct for array in (text.passages.keys, text.template_sample)])
     is_first = np.zeros(len(keys), bool)
     is_first[np.unique(keys, return_index=True)[1]] = True
-    starts = np.cumsum([0, *(len(text.passages.keys) + len(text.template_sample) for text in texts)])
-    key_terms = _key_terms(texts, [is_first[start:] for start in starts[:-1]])
+    spans = {text: slice(end - size, end) for text, size, end in zip(distinct, sizes, accumulate(sizes), strict=True)}
+    key_terms = _key_terms(distinct, [is_first[span] for span in spans.values()])
     support = _support(texts)
     pages = _pages([text for text in texts if text not in support])
 
     marks = []
-    for text, start, end in zip(texts, starts, starts[1:], strict=False):
-        own, counted = keys[start:end], is_first[start:end]
+    for text in texts:
         is_page = text.is_notice or text in pages
-        is_stray = np.full(len(own), is_page or support.get(text, 1) < _LEAST_SUPPORT)
-        is_stray[: len(text.passages.keys)] = _stray_passages(text, key_terms)
-        if is_page and (text.is_notice or len(pages) >= _MANY_COPIES):
-            # Grouping puts all the copies of an error page into one cluster.
-            counted[len(text.passages.keys) :] = True
-        stray, fitting = own[counted & is_stray], own[counted & ~is_stray]
-        terms, values = text.vector
-        marks.append(Marks(np.concatenate([stray, fitting]), len(stray), terms[values.argmax()] if len(terms) else 0))
+        is_sample_stray = is_page or support.get(text, 1) < _LEAST_SUPPORT
+        # Grouping puts all the copies of an error page into one cluster.
+        counts_again = is_page and (text.is_notice or len(pages) >= _MANY_COPIES)
+        if span := spans.get(text):
+            own, counted, passages = keys[span], is_first[span], len(text.passages.keys)
+            is_stray = np.full(len(own), is_sample_stray)
+            is_stray[:passages] = _stray_passages(text, key_terms)
+            counted[passages:] |= counts_again
+            stray, fitting = own[counted & is_stray], own[counted & ~is_stray]
+            marks.append(Marks(np.concatenate([stray, fitting]), len(stray), text.subject))
+        else:
+            sample = text.template_sample if counts_again else _NO_MARKS
+            marks.append(Marks(sample, len(sample), text.subject))
     return marks
 
 
 def _key_terms(texts: list[Text], is_first: list[NDArray[np.bool_]]) -> Hashes:
     """What the story is about. Each passage counts once, or a footer under every document would be its subject."""
     counted = [
-        text.terms[np.repeat(first[: len(text.passages.keys)], np.diff(text.passages.bounds))]
+        text.terms[first[: len(text.passages.keys)].repeat(text.passages.sizes)]
         for text, first in zip(texts, is_first, strict=True)
     ]
     terms = np.sort(np.concatenate(counted))
@@ -75,9 +83,12 @@ def _support(texts: list[Text]) -> dict[Text, float]:
     support: dict[Text, float] = {}
     if any(len(text.template_sample) for text in texts):
         for part in comparable_parts([text for text in texts if text.length]):
-            cosines = tfidf.cosines([text.vector for text in part])
-            best = np.where(cosines < _COPY_COSINE, cosines, -1).max(axis=1).tolist()
-            support |= {text: cosine for text, cosine in zip(part, best, strict=True) if cosine >= 0}
+            # One copy stands for all. Texts of stop words alone are like nothing, not even each other.
+            names = [text.content if len(text.vector[0]) else text.position for text in part]
+            vectors = {name: text.vector for name, text in zip(names, part, strict=True)}
+            cosines = tfidf.cosines(list(vectors.values()))
+            best = dict(zip(vectors, np.where(cosines < _COPY_COSINE, cosines, -1).max(axis=1).tolist(), strict=True))
+            support |= {text: best[name] for name, text in zip(names, part, strict=True) if best[name] >= 0}
     return support
 
 

@@ -1,16 +1,17 @@
 """A cluster under refinement. Each view of a text is computed once, and only if a rule asks for it."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import InitVar, dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mdsum_udfs.core.arrays import distinct
 from mdsum_udfs.core.cluster import Cluster, Document
+from mdsum_udfs.dedup import minhash
 from mdsum_udfs.dedup.facts import Report
 from mdsum_udfs.dedup.shingles import shingles
 from mdsum_udfs.settings import Settings
@@ -18,7 +19,7 @@ from mdsum_udfs.text.furniture import is_news
 from mdsum_udfs.text.hashes import Hashes, fingerprint
 from mdsum_udfs.text.language_guess import guess_language
 from mdsum_udfs.text.passages import Passages, find_passages, page_vocabulary
-from mdsum_udfs.text.scan import scan
+from mdsum_udfs.text.scan import Words, scan
 from mdsum_udfs.vectors import tfidf
 from mdsum_udfs.vectors.tfidf import TermWeights, Vector
 
@@ -62,6 +63,23 @@ class Cut(NamedTuple):
     reason: str
 
 
+_View = TypeVar("_View")
+
+
+class _shared(Generic[_View]):  # noqa: N801
+    """A `cached_property` that is computed once for all of a text's exact copies."""
+
+    def __init__(self, compute: Callable[["Text"], _View]) -> None:
+        self._compute, self.__doc__ = compute, compute.__doc__
+
+    def __get__(self, text: "Text", owner: type) -> _View:
+        name, views = self._compute.__name__, text.views
+        if name not in views:
+            views[name] = self._compute(text)
+        view: _View = views[name]
+        return view
+
+
 @dataclass(eq=False)
 class Text:
     """A document, less what has been cut from it."""
@@ -74,42 +92,57 @@ class Text:
     repeat: Repeat | None = None
     is_allowed: bool = False  # by the user's boilerplate table
     latest: Document | None = None  # the last of its outlet's exact copies
+    copy_of: InitVar["Text | None"] = None  # an earlier text of the story with the same content
 
-    def __post_init__(self) -> None:
-        self.words = scan(self.content)
+    def __post_init__(self, copy_of: "Text | None") -> None:
+        self.views: dict[str, Any] = copy_of.views if copy_of else {}
+        self.words: Words = copy_of.words if copy_of else scan(self.content)
         self.length = len(self.words.hashes)
-        self.text_hash: int = fingerprint(self.words.hashes)
 
-    @cached_property
+    @_shared
+    def text_hash(self) -> int:
+        return fingerprint(self.words.hashes)
+
+    @_shared
+    def signature(self) -> minhash.Signature:
+        return minhash.signature(self.words)
+
+    @_shared
     def shingles(self) -> Hashes:
         return distinct(shingles(self.words.hashes))
 
-    @cached_property
+    @_shared
     def template_shingles(self) -> Hashes:
         """Shingles in which all numbers are alike."""
         return distinct(shingles(self.words.masked))
 
-    @cached_property
+    @_shared
     def template_sample(self) -> Hashes:
         return self.template_shingles[:TEMPLATE_SAMPLE] if self.length <= LONGEST_TEMPLATE else np.empty(0, np.int64)
 
-    @cached_property
+    @_shared
     def passages(self) -> Passages:
         return find_passages(self.words)
 
-    @cached_property
+    @_shared
     def terms(self) -> Hashes:
         return tfidf.content_terms(self.words, self.language)
 
-    @cached_property
+    @_shared
     def vector(self) -> Vector:
         return tfidf.vector(self.terms, self.weights)
 
-    @cached_property
+    @_shared
+    def subject(self) -> int:
+        """Its weightiest term, on which copies of one article mostly agree."""
+        terms, values = self.vector
+        return int(terms[values.argmax()]) if len(terms) else 0
+
+    @_shared
     def is_furniture(self) -> NDArray[np.bool_]:
         return page_vocabulary().holds(self.words.hashes)
 
-    @cached_property
+    @_shared
     def furniture(self) -> float:
         """The share of its words that are page furniture."""
         return int(np.count_nonzero(self.is_furniture)) / max(1, self.length)
@@ -119,11 +152,11 @@ class Text:
         """Whether it is short, and speaks mostly of the page itself."""
         return self.length <= _LONGEST_NOTICE and self.furniture >= _NOTICE_FURNITURE and not self.is_mostly_prose
 
-    @cached_property
+    @_shared
     def is_mostly_prose(self) -> bool:
         """Whether its furniture stands apart, as in a brief with a footer. A notice has it all through."""
         bounds = self.passages.bounds
-        plain_words = np.diff(bounds)[~np.logical_or.reduceat(self.is_furniture, bounds[:-1])].sum()
+        plain_words = self.passages.sizes[~np.logical_or.reduceat(self.is_furniture, bounds[:-1])].sum()
         return bool(plain_words >= max(_LEAST_PROSE_WORDS, _PROSE_SHARE * self.length))
 
     @cached_property
@@ -163,9 +196,13 @@ class Story:
         """`repeats` is by text hash."""
         documents = cluster.documents
         language = cluster.language or settings.language or guess_language([each.text[:300] for each in documents])
-        texts = [Text(position, each, each.text, language, weights) for position, each in enumerate(documents)]
-        for text in texts:
+        texts = []
+        seen: dict[str, Text] = {}
+        for position, each in enumerate(documents):
+            text = Text(position, each, each.text, language, weights, copy_of=seen.get(each.text))
+            text.content = seen.setdefault(each.text, text).content  # one string, which is quick to compare
             text.repeat = repeats.get(text.text_hash) if repeats else None
+            texts.append(text)
         return cls(texts)
 
     def remove(self, removals: Sequence[Removal]) -> None:
@@ -192,6 +229,14 @@ class Story:
             return text.document.doc_id if text else None
 
         return list(map(last, self.removals))
+
+
+def first_copies(texts: Sequence[Text]) -> dict[str, Text]:
+    """The first text with each content, in their order."""
+    first: dict[str, Text] = {}
+    for text in texts:
+        first.setdefault(text.content, text)
+    return first
 
 
 def comparable_parts(texts: list[Text]) -> list[list[Text]]:

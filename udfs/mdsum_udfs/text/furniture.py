@@ -112,7 +112,7 @@ def furniture(text: str, tokens: list[str]) -> str | None:
     """Name the kind of furniture that a sentence is. `tokens` are its words in lower case."""
     lowered = text.lower()
     clues = _clues_by_word()
-    for token in dict.fromkeys(filter(clues.__contains__, tokens)):
+    for token in sorted(clues.keys() & tokens, key=tokens.index):
         for kind, pattern, is_weak in clues[token]:
             found = pattern.search(lowered)
             if (

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mdsum_udfs.core.compiled import compiled
+from mdsum_udfs.core.inlined import inlined
 
 Hashes = NDArray[np.int64]
 
@@ -58,6 +59,18 @@ def contains(ordered: Hashes, values: Hashes) -> NDArray[np.bool_]:
 
 
 @compiled()
+def count_shared(first: Hashes, second: Hashes) -> int:
+    """How many values two ascending sets have in common."""
+    shared = left = right = np.uint64(0)
+    while left < len(first) and right < len(second):
+        ours, theirs = first[left], second[right]
+        shared += np.uint64(ours == theirs)
+        left += np.uint64(ours <= theirs)
+        right += np.uint64(theirs <= ours)
+    return int(shared)
+
+
+@inlined
 def holds(ordered: Hashes, value: int) -> bool:
     """A binary search of a set that is not empty. Its step has no branch, since hashes defeat prediction."""
     base, size = np.uint64(0), np.uint64(len(ordered))

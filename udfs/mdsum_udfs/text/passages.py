@@ -22,6 +22,10 @@ class Passages(NamedTuple):
     bounds: Hashes  # passage i is the words from bounds[i] up to bounds[i + 1]
     keys: Hashes  # equal for passages that differ only in their numbers
 
+    @property
+    def sizes(self) -> Hashes:
+        return self.bounds[1:] - self.bounds[:-1]
+
 
 def find_passages(words: Words) -> Passages:
     bounds, keys = np.empty(len(words.hashes) + 1, np.int64), np.empty(len(words.hashes), np.int64)

@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 import regex
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from mdsum_udfs.core.compiled import compiled
+from mdsum_udfs.core.inlined import inlined
 from mdsum_udfs.text.hashes import Hashes, mix
 from mdsum_udfs.text.language import get_language
 from mdsum_udfs.text.words import INVISIBLE, MARK, SPACED_LETTER, UNSPACED_LETTER
@@ -95,7 +95,7 @@ def stop_vocabulary(language: str) -> Vocabulary:
     return Vocabulary(get_language(language).stop_words)
 
 
-@register_jitable
+@inlined
 def is_in(bits: NDArray[np.uint8], word: int) -> bool:
     """`Vocabulary.holds` for one word, in compiled code."""
     return bits[(word & (_VOCABULARY_BITS - 1)) >> 3] >> (word & 7) & 1 == 1
@@ -174,7 +174,7 @@ def _scan(
     return count
 
 
-@register_jitable
+@inlined
 def _value_marks(characters: NDArray[np.uint32], kinds: NDArray[np.int8], start: int, end: int) -> int:
     """Tells -2 from 2, $2 from £2 and 2%, and the 5 of 2.5 from that of 2-5."""
     marks = 0
@@ -188,6 +188,6 @@ def _value_marks(characters: NDArray[np.uint32], kinds: NDArray[np.int8], start:
     return marks + characters[start - 1] if before == _DIGIT and mark in (_STOP, _JOINER) else marks
 
 
-@register_jitable
+@inlined
 def _kind_at(characters: NDArray[np.uint32], kinds: NDArray[np.int8], at: int) -> int:
     return kinds[characters[at]] if 0 <= at < len(characters) and characters[at] < _BASIC_PLANE else _OTHER

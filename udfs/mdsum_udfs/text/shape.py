@@ -22,14 +22,14 @@ _OPENERS = word_set("The An In On It He She They When After While If There This 
 
 
 def is_finished(text: str) -> bool:
-    return _END_MARK.search(text, max(0, len(text) - 10)) is not None
+    return text.endswith(".") or _END_MARK.search(text, len(text) - 10) is not None
 
 
 def misshapen(text: str, length: int, cased: bool) -> str | None:
     """Name what keeps the text from being one whole sentence: headline, fragment or run-on."""
     if not is_finished(text):
         return "fragment" if text.endswith((":", "…", ",")) else "headline"
-    if length < FEWEST_WORDS or _CUT_SHORT.search(text, max(0, len(text) - 10)):
+    if length < FEWEST_WORDS or _CUT_SHORT.search(text, len(text) - 10):
         return "fragment"
     if length > MOST_WORDS:
         return "run-on"

@@ -39,9 +39,10 @@ class TermWeights:
 
     @cached_property
     def idf(self) -> NDArray[np.float32]:
-        counts = np.ones(TERMS, np.float32)
+        # With no terms listed, one value stands for all, and no look-up misses the processor's cache.
+        counts = np.ones(TERMS if len(self.terms) else 1, np.float32)
         counts[self.terms] = self.counts
-        return idf(counts + 1, self.total + _UNSEEN_TEXTS).astype(np.float32)
+        return np.broadcast_to(idf(counts + 1, self.total + _UNSEEN_TEXTS).astype(np.float32), TERMS)
 
 
 def terms_used(text: str) -> Hashes:
@@ -61,7 +62,7 @@ def vector(terms: Hashes, weights: TermWeights) -> Vector:
     ordered, values = np.sort(terms), np.zeros(len(terms), np.float32)
     count = _tally(ordered, values)
     values = (1 + np.log(values[:count])) * weights.idf[ordered[:count]]
-    return ordered[:count], values / np.float32(math.sqrt(values @ values) or 1)
+    return ordered[:count], values / np.float32(math.sqrt(values.dot(values)) or 1)
 
 
 def cosine(first: Vector, second: Vector) -> float:
@@ -75,7 +76,7 @@ def cosines(rows: Sequence[Vector]) -> NDArray[np.float32]:
     order = (terms * len(rows) + owners).argsort()
     products = np.zeros((len(rows), len(rows)), np.float32)
     _add_products(terms[order], values[order], owners[order], products)
-    return products + products.T + np.eye(len(rows), dtype=np.float32)
+    return products
 
 
 @compiled()
@@ -100,3 +101,7 @@ def _add_products(terms: Hashes, values: NDArray[np.float32], owners: Hashes, pr
             first = entry
         for earlier in range(first, entry):
             products[owners[entry], owners[earlier]] += values[entry] * values[earlier]
+    for row in range(len(products)):
+        products[row, row] = 1
+        for column in range(row):
+            products[column, row] = products[row, column]

@@ -1,13 +1,12 @@
 """Choose the sentences that cover most: a lazy greedy pass, then exchanges while they help."""
 
-import heapq
 from typing import NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from mdsum_udfs.core.compiled import compiled
+from mdsum_udfs.core.inlined import inlined
 
 LENGTH_EXPONENT = 0.85
 LONGEST_CHAIN = 3
@@ -21,9 +20,6 @@ _LONGEST_JUMP = 20
 MOST_EXCHANGED = 40
 MOST_COMPARED = 200
 DRAWS_AN_EXCHANGE = 5
-
-# Called only from compiled code, these need no way in from Python, which would take longer to compile than they do.
-helper = register_jitable(error_model="numpy", forceinline=True)
 
 
 class Problem(NamedTuple):
@@ -53,7 +49,10 @@ class _Summary(NamedTuple):
     size: NDArray[np.int64]
     is_picked: NDArray[np.bool_]
     next_gain: NDArray[np.int64]  # for each concept, the index into `gains` of its next use
+    said_before: NDArray[np.int64]  # for each of `concepts`, how often its sentence has used it already
     chain: NDArray[np.int64]  # the sentence on trial, and the unpicked ones that it needs
+    queue: NDArray[np.int64]  # a heap of sentences, the densest first
+    bounds: NDArray[np.float64]  # for each place in `queue`, the density when last worked out
 
 
 @compiled()
@@ -85,7 +84,11 @@ def search(
     count = len(problem.costs)
     picks, best, gains = np.empty(count, np.int64), np.empty(count, np.int64), np.empty(count)
     size, chain = np.zeros(1, np.int64), np.empty(LONGEST_CHAIN, np.int64)
-    summary = _Summary(picks, size, np.zeros(count, np.bool_), problem.first_gain.copy(), chain)
+    said_before = np.empty_like(problem.concepts)
+    # A pick gives up its own place in the queue, and at most one follower takes it.
+    queue, bounds = np.empty(count, np.int64), np.empty(count)
+    is_picked, next_gain = np.zeros(count, np.bool_), problem.first_gain.copy()
+    summary = _Summary(picks, size, is_picked, next_gain, said_before, chain, queue, bounds)
     chosen = _search(problem, summary, limit, seeds, draws, best, gains)
     return best[:chosen].tolist(), gains[:chosen].tolist()
 
@@ -101,6 +104,12 @@ def _search(
     gains: NDArray[np.float64],
 ) -> int:
     """Write the best picks and their gains, and return how many there are."""
+    for sentence in range(len(problem.costs)):
+        for at in _uses(problem, sentence):
+            concept = problem.concepts[at]
+            summary.said_before[at] = summary.next_gain[concept] - problem.first_gain[concept]
+            summary.next_gain[concept] += 1
+        _release(problem, summary, sentence)
     for seed in seeds:
         _offer(problem, summary, limit, seed)
     fixed, chosen, best_value, banned = summary.size[0], 0, 0.0, -1
@@ -124,7 +133,7 @@ def _search(
     return chosen
 
 
-@helper
+@inlined
 def _drop_some(
     problem: Problem, summary: _Summary, picks: NDArray[np.int64], fixed: int, draw: NDArray[np.int64]
 ) -> int:
@@ -141,7 +150,7 @@ def _drop_some(
     return picks[fixed + draw[2] % free]
 
 
-@helper
+@inlined
 def _jump(problem: Problem, summary: _Summary, sentence: int) -> float:
     """The price of what is skipped above a sentence, which its writer took the reader to know."""
     above = sentence - 1
@@ -154,64 +163,75 @@ def _jump(problem: Problem, summary: _Summary, sentence: int) -> float:
     return problem.jump_price * np.log(sentence - above)
 
 
-@helper
+@inlined
 def _offer(problem: Problem, summary: _Summary, limit: int, sentence: int) -> None:
     """Add a sentence and those it needs, if they fit and repeat nothing."""
     links = _chain(problem, summary, sentence, _room(problem, summary, limit))
     _add_unless_repeated(problem, summary, links)
 
 
-@helper
-def _use(problem: Problem, next_gain: NDArray[np.int64], sentence: int) -> float:
+@inlined
+def _uses(problem: Problem, sentence: int) -> range:
+    """Unsigned, as are the indices made from them, which Numba then need not test for counting from the end."""
+    return range(np.uint64(problem.offsets[sentence]), np.uint64(problem.offsets[sentence + 1]))
+
+
+@inlined
+def _gain(problem: Problem, summary: _Summary, sentence: int) -> float:
     gain = 0.0
-    for at in range(problem.offsets[sentence], problem.offsets[sentence + 1]):
-        concept = problem.concepts[at]
-        gain += problem.gains[next_gain[concept]]
-        next_gain[concept] += 1
+    for at in _uses(problem, sentence):
+        gain += problem.gains[np.uint64(summary.next_gain[np.uint64(problem.concepts[at])] + summary.said_before[at])]
     return gain * problem.appeal[sentence]
 
 
-@helper
-def _release(problem: Problem, next_gain: NDArray[np.int64], sentence: int) -> None:
-    for at in range(problem.offsets[sentence], problem.offsets[sentence + 1]):
-        next_gain[problem.concepts[at]] -= 1
+@inlined
+def _use(problem: Problem, summary: _Summary, sentence: int) -> None:
+    for at in _uses(problem, sentence):
+        summary.next_gain[np.uint64(problem.concepts[at])] += 1
 
 
-@helper
-def _add(problem: Problem, summary: _Summary, sentence: int) -> float:
+@inlined
+def _release(problem: Problem, summary: _Summary, sentence: int) -> None:
+    for at in _uses(problem, sentence):
+        summary.next_gain[np.uint64(problem.concepts[at])] -= 1
+
+
+@inlined
+def _add(problem: Problem, summary: _Summary, sentence: int) -> None:
     summary.picks[summary.size[0]] = sentence
     summary.size[0] += 1
     summary.is_picked[sentence] = True
-    return _use(problem, summary.next_gain, sentence)
+    _use(problem, summary, sentence)
 
 
-@helper
+@inlined
 def _clear(problem: Problem, summary: _Summary) -> None:
     for place in range(summary.size[0]):
         summary.is_picked[summary.picks[place]] = False
-        _release(problem, summary.next_gain, summary.picks[place])
+        _release(problem, summary, summary.picks[place])
     summary.size[0] = 0
 
 
-@helper
+@inlined
 def _restart(problem: Problem, summary: _Summary, picks: NDArray[np.int64], gains: NDArray[np.float64]) -> float:
     """Make `picks` the summary. Write what each gains, and return the total."""
     _clear(problem, summary)
     total = 0.0
     for place in range(len(picks)):
-        gains[place] = _add(problem, summary, picks[place])
+        gains[place] = _gain(problem, summary, picks[place])
+        _add(problem, summary, picks[place])
         total += gains[place]
     return total
 
 
-@helper
+@inlined
 def _room(problem: Problem, summary: _Summary, limit: int) -> int:
     for place in range(summary.size[0]):
         limit -= problem.costs[summary.picks[place]]
     return limit
 
 
-@helper
+@inlined
 def _chain(problem: Problem, summary: _Summary, sentence: int, room: int) -> int:
     """Put the sentence on trial, with the unpicked ones it needs. Return how many, or 0 if they do not fit."""
     links = 0
@@ -225,46 +245,72 @@ def _chain(problem: Problem, summary: _Summary, sentence: int, room: int) -> int
     return links
 
 
-@helper
+@inlined
 def _density(problem: Problem, summary: _Summary, links: int) -> float:
     gain, size = -_jump(problem, summary, summary.chain[links - 1]), 0
     for link in range(links):
-        gain += _use(problem, summary.next_gain, summary.chain[link])
+        if link:
+            _use(problem, summary, summary.chain[link - 1])
+        gain += _gain(problem, summary, summary.chain[link])
         size += problem.sizes[summary.chain[link]]
-    for link in range(links):
-        _release(problem, summary.next_gain, summary.chain[link])
+    for link in range(links - 1):
+        _release(problem, summary, summary.chain[link])
     return gain / size**LENGTH_EXPONENT
 
 
-@helper
+@inlined
 def _fill(problem: Problem, summary: _Summary, limit: int, banned: int) -> None:
     """Add the densest chain while one fits. Gains only fall, so a stale density is an upper bound."""
     room = _room(problem, summary, limit)
-    queue = [
-        (-np.inf, sentence)
-        for sentence in range(len(problem.costs))
-        if problem.costs[sentence] <= room and problem.appeal[sentence] > 0 and not summary.is_picked[sentence]
-    ]
-    while len(queue) and room > 0:
-        sentence = heapq.heappop(queue)[1]
+    waiting = 0
+    for sentence in range(len(problem.costs)):
+        if problem.costs[sentence] <= room and problem.appeal[sentence] > 0 and not summary.is_picked[sentence]:
+            summary.queue[waiting], summary.bounds[waiting] = sentence, np.inf
+            waiting += 1
+    while waiting and room > 0:
+        sentence = summary.queue[0]
         links = _chain(problem, summary, sentence, room)
         is_allowed = links > 0
         for link in range(links):
             is_allowed &= summary.chain[link] != banned
-        if not is_allowed:
-            continue
-        density = _density(problem, summary, links)
-        if len(queue) and density < -queue[0][0]:
-            heapq.heappush(queue, (-density, sentence))
-        elif _add_unless_repeated(problem, summary, links):
-            for link in range(links):
-                room -= problem.costs[summary.chain[link]]
-            follower = sentence + 1
-            if follower < len(problem.needs) and problem.appeal[follower]:
-                heapq.heappush(queue, (-np.inf, follower))  # It has just become cheaper.
+        bound = -np.inf  # It leaves the queue.
+        if is_allowed:
+            density = _density(problem, summary, links)
+            if (waiting > 1 and density < summary.bounds[1]) or (waiting > 2 and density < summary.bounds[2]):
+                bound = density
+            elif _add_unless_repeated(problem, summary, links):
+                for link in range(links):
+                    room -= problem.costs[summary.chain[link]]
+                if sentence + 1 < len(problem.needs) and problem.appeal[sentence + 1]:
+                    sentence, bound = sentence + 1, np.inf  # Its follower has just become cheaper.
+        if bound == -np.inf:
+            waiting -= 1
+            sentence, bound = summary.queue[waiting], summary.bounds[waiting]
+        _replace_first(summary.queue, summary.bounds, waiting, sentence, bound)
 
 
-@helper
+@inlined
+def _replace_first(
+    queue: NDArray[np.int64], bounds: NDArray[np.float64], size: int, sentence: int, bound: float
+) -> None:
+    """`heapq.heapreplace` without lists."""
+    place = 0
+    while 2 * place + 1 < size:
+        child = 2 * place + 1
+        if child + 1 < size:
+            child += _goes_first(bounds[child + 1], queue[child + 1], bounds[child], queue[child])
+        if _goes_first(bound, sentence, bounds[child], queue[child]):
+            break
+        queue[place], bounds[place], place = queue[child], bounds[child], child
+    queue[place], bounds[place] = sentence, bound
+
+
+@inlined
+def _goes_first(bound: float, sentence: int, other_bound: float, other: int) -> bool:
+    return (bound > other_bound) | ((bound == other_bound) & (sentence < other))
+
+
+@inlined
 def _add_unless_repeated(problem: Problem, summary: _Summary, links: int) -> bool:
     for link in range(links):
         for place in range(min(summary.size[0], MOST_COMPARED)):
@@ -275,7 +321,7 @@ def _add_unless_repeated(problem: Problem, summary: _Summary, links: int) -> boo
     return True
 
 
-@helper
+@inlined
 def _say_the_same(problem: Problem, first: int, second: int) -> bool:
     content, offsets = problem.content, problem.content_offsets
     left, right, shared = offsets[first], offsets[second], 0

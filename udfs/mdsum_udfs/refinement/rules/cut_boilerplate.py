@@ -40,12 +40,13 @@ def apply(story: Story, knowledge: Knowledge, settings: Settings) -> list[Remova
 def _runs_to_cut(text: Text, boilerplate: Boilerplate) -> Iterator[_Run]:
     """Runs of boilerplate passages within a paragraph. A stock sentence that reports something is no boilerplate."""
     bounds, keys = text.passages
-    is_repeated, is_denied = contains(boilerplate.varied, keys), contains(boilerplate.denied, keys)
-    if not (is_repeated.any() or is_denied.any()):
+    is_denied = contains(boilerplate.denied, keys)
+    marked = (contains(boilerplate.varied, keys) | is_denied).nonzero()[0].tolist()
+    if not marked:
         return
     is_edge = np.append(text.words.breaks[bounds[:-1]] == PARAGRAPH_BREAK, True)
     runs: list[list[int]] = []
-    for passage in np.flatnonzero(is_repeated | is_denied).tolist():
+    for passage in marked:
         if is_denied[passage] or not text.is_news(passage):
             follows = runs and runs[-1][1] == passage and is_denied[passage] == is_denied[passage - 1]
             if follows and not is_edge[passage]:

@@ -5,15 +5,13 @@ Texts are taken longest first, and each is compared only with those kept, so cop
 
 from datetime import timedelta
 
-import numpy as np
-
 from mdsum_udfs.dedup.facts import Comparison, compare, is_before, share_address, time_between
 from mdsum_udfs.dedup.minhash import is_copy
 from mdsum_udfs.dedup.partners import earlier_partners
 from mdsum_udfs.refinement.knowledge import Knowledge
 from mdsum_udfs.refinement.story import Removal, Story, Text
 from mdsum_udfs.settings import Settings
-from mdsum_udfs.text.hashes import contains
+from mdsum_udfs.text.hashes import count_shared
 
 # With no address to go by, a text of the next day may be that day's report, as of a river's level.
 _LONGEST_UPDATE = timedelta(hours=20)
@@ -39,7 +37,7 @@ def _survivor(text: Text, gone: dict[Text, Removal]) -> Text:
 
 
 def _judge(longer: Text, shorter: Text, threshold: float) -> Removal | None:
-    shared = int(np.count_nonzero(contains(longer.shingles, shorter.shingles)))
+    shared = count_shared(longer.shingles, shorter.shingles)
     if not is_copy(float(shared), len(longer.shingles), len(shorter.shingles), threshold):
         return None
     comparison = compare(longer.report, shorter.report)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from mdsum_udfs.dedup.shingles import SHINGLE_WORDS, shingles
 from mdsum_udfs.refinement.boilerplate import Boilerplate
 from mdsum_udfs.refinement.knowledge import Knowledge
-from mdsum_udfs.refinement.story import Removal, Story, Text, closeness
+from mdsum_udfs.refinement.story import Removal, Story, Text, closeness, first_copies
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.furniture import PAGE_SHARE, is_news, names_something
 from mdsum_udfs.text.hashes import Hashes, contains
@@ -23,21 +23,28 @@ _ARTICLE_FURNITURE = 0.03
 
 def apply(story: Story, knowledge: Knowledge, settings: Settings) -> list[Removal]:
     boilerplate = knowledge.boilerplate
-    denied, suspects = [], {}
-    for text in story.texts:
+    allowed, denied, suspects = set(), {}, {}
+    for content, text in first_copies(story.texts).items():
         if len(boilerplate.allowed) and contains(boilerplate.allowed, text.template_shingles).mean() >= _LISTED_SHARE:
-            text.is_allowed = True
+            allowed.add(content)
         elif share := _denied_share(text, boilerplate):
-            denied.append(Removal(text, "denied", share))
+            denied[content] = Removal(text, "denied", share)
         elif removal := _as_template(text, boilerplate):
-            suspects[text] = removal
-    gone = {removal.text for removal in denied}
-    sound = [text for text in story.texts if text not in suspects and text not in gone]
-    fits = closeness(list(suspects), sound)
-    verdicts = (
-        _verdict(removal, fit, sound, boilerplate) for removal, fit in zip(suspects.values(), fits, strict=True)
-    )
-    return denied + list(filter(None, verdicts))
+            suspects[content] = removal
+    for text in story.texts:
+        text.is_allowed |= text.content in allowed
+    sound = [text for text in story.texts if text.content not in suspects and text.content not in denied]
+    fits = closeness([removal.text for removal in suspects.values()], sound)
+    verdicts = {
+        content: _verdict(removal, fit, sound, boilerplate)
+        for (content, removal), fit in zip(suspects.items(), fits, strict=True)
+    }
+    return [
+        each._replace(text=text)
+        for found in (denied, verdicts)
+        for text in story.texts
+        if (each := found.get(text.content))
+    ]
 
 
 def _denied_share(text: Text, boilerplate: Boilerplate) -> float:
