@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from mdsum_udfs.core.errors import UsageError
-from mdsum_udfs.models import embedder, hardware, pair_scorer
+from mdsum_udfs.models import embedder, hardware, pair_scorer, plain_embedder
 from mdsum_udfs.models.bundle import bundle_of
 from mdsum_udfs.models.runner import load_runner
 from mdsum_udfs.settings import Settings
@@ -61,7 +61,7 @@ def test_an_int8_vector_does_not_depend_on_its_batch(texts):
 def test_a_bfloat16_vector_is_close_and_does_not_depend_on_its_batch(tiny_model):
     folder, _, _ = tiny_model("BertModel")
     texts = ["A car crashed.", "The river rose fast.", "Rain fell."]
-    reduced, exact = (embedder(Settings(encoder=folder, precision=name)) for name in ("bfloat16", "float32"))
+    reduced, exact = (plain_embedder(Settings(encoder=folder, precision=name)) for name in ("bfloat16", "float32"))
     np.testing.assert_array_equal(reduced(texts)[2], reduced(texts[2:])[0])
     assert (reduced(texts) * exact(texts)).sum(axis=1).min() > 0.99
 
@@ -75,7 +75,7 @@ def test_each_architectures_int8_graph_gives_its_own_states(tiny_model, model_cl
     expected = model(tokenizer(text, return_tensors="pt").input_ids).last_hidden_state[0].mean(0).detach().numpy()
     settings = Settings(encoder=folder, precision="int8")
     assert load_runner("encoder", folder, settings).hardware.precision == "int8"
-    assert embedder(settings)([text])[0] @ expected / np.linalg.norm(expected) > 0.998
+    assert plain_embedder(settings)([text])[0] @ expected / np.linalg.norm(expected) > 0.998
 
 
 def test_an_architecture_with_no_int8_graph_runs_in_float32(tiny_model):

@@ -12,7 +12,7 @@ from filelock import FileLock
 
 from mdsum_udfs.models.manifest import MANIFEST, Kind
 
-_LAYOUT_VERSION = 3
+_LAYOUT_VERSION = 4
 
 
 def cache_folder() -> Path:

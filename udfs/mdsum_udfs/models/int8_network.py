@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tokenizers import Encoding
 
 from mdsum_udfs.models.hardware import Hardware
-from mdsum_udfs.models.manifest import INT8_FILE
+from mdsum_udfs.models.manifest import INT8_FILE, Manifest
 
 
 class Int8Network:
@@ -18,11 +18,12 @@ class Int8Network:
     length_step = 1
     token_budget = 384  # keeps a layer's activations near the core
 
-    def __init__(self, bundle: Path, hardware: Hardware) -> None:
+    def __init__(self, bundle: Path, manifest: Manifest, hardware: Hardware) -> None:
         # Its builds report their use to Microsoft, unless this is set before the import.
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
 
+        self._manifest = manifest
         # A batch to each core wastes less than all cores on each batch.
         self.batches_at_once = hardware.threads
         options = onnxruntime.SessionOptions()
@@ -35,4 +36,4 @@ class Int8Network:
     def __call__(self, batch: Sequence[Encoding], length: int) -> NDArray[np.float32]:
         ids, segments = np.array([(encoding.ids, encoding.type_ids) for encoding in batch], np.int64).swapaxes(0, 1)
         (states,) = self._session.run(None, {"ids": ids, "segments": segments})
-        return states.mean(axis=1)
+        return states[:, self._manifest.unpooled_tokens :].mean(axis=1)

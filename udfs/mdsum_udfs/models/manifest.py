@@ -17,6 +17,8 @@ class Manifest(msgspec.Struct, frozen=True):
     pad_id: int
     operations_a_token: int
     prompt: str = ""
+    unpooled_tokens: int = 0  # the prompt's, where the encoder leaves them out of its mean
+    shared_directions: tuple[tuple[float, ...], ...] = ()  # see `calibration`
 
 
 def read_manifest(bundle: Path) -> Manifest:

@@ -42,7 +42,7 @@ class Runner:
         if self.hardware.precision == "int8":
             from mdsum_udfs.models.int8_network import Int8Network
 
-            return Int8Network(self._bundle, self.hardware)
+            return Int8Network(self._bundle, self.manifest, self.hardware)
         from mdsum_udfs.models.torch_network import TorchNetwork
 
         return TorchNetwork(self._kind, self._bundle, self.manifest, self.hardware)
@@ -70,7 +70,7 @@ class Runner:
         batches.sort(key=lambda batch: -len(batch[0]) * batch[1])  # so that the cores finish together
 
         def fill(rows: list[int], length: int) -> None:
-            outputs[rows] = network([encodings[row] for row in rows], length)
+            outputs[rows] = network([encodings[row] for row in rows], length)[:, : self.manifest.width]
 
         with ThreadPoolExecutor(network.batches_at_once) as pool:
             list(pool.map(fill, *zip(*batches, strict=True)))

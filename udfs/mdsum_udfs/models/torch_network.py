@@ -67,6 +67,8 @@ class TorchNetwork:
             {"token_type_ids": segments} if self._has_segments else {}
         )
         inputs = {name: torch.from_numpy(array).to(self._hardware.device) for name, array in arrays.items()}
+        if self._manifest.unpooled_tokens:
+            inputs["prompt_length"] = torch.tensor([self._manifest.unpooled_tokens])
         with torch.inference_mode():
             is_encoder = self._kind == "encoder"
             output = self._model(inputs)["sentence_embedding"] if is_encoder else self._model(**inputs).logits
