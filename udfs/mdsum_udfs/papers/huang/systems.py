@@ -1,6 +1,7 @@
 """Runs every system of the paper on a cluster before and after refinement, embedding each sentence once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from mdsum_udfs.ordering import position
 from mdsum_udfs.papers.huang.thresholds import THRESHOLDS, judge_thresholds
 from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.prepared import PreparedCluster
+from mdsum_udfs.text.scan import scan
 
 BASELINES = {"Lead-3": "lead", "LexRank": "lexrank", "TextRank": "textrank", "SumBasic": "sumbasic", "KLSum": "klsum"}
 SYNONYMS = {
@@ -29,6 +31,8 @@ UNCLUSTERED = {name: f"{name}, no clustering" for name in SYNONYMS}
 NOUNS, K_MEANS = "N.", "N., k-means"
 METRICS = ("rouge1", "rouge2", "rougeSU")
 MEASURES = (*(f"{metric}_f" for metric in METRICS), "length", "redundancy")
+# Section 5.1.3 says "about the same length or even shorter" than the reference, and gives no figure.
+_ABOUT_AS_LONG = 1.1
 
 _SYSTEMS: dict[str, dict[str, Any]] = {
     **{name: {"method": method} for name, method in BASELINES.items()},
@@ -46,12 +50,14 @@ def run_systems(
     # Most clusters leave refinement as they came, and are then summarized only once.
     prepared = {cluster: prepare(cluster, settings) for cluster in dict.fromkeys([*originals, *filter(None, refined)])}
     scores = {name: _run_system(prepared, settings, embed, options) for name, options in _SYSTEMS.items()}
+    short = [prepared[cluster] for cluster in originals if _is_as_short_as_its_reference(cluster)]
+    whole = _score(short, [range(len(cluster.sentences)) for cluster in short], settings)
     judged = [judge_thresholds(prepared[cluster], THRESHOLDS) if cluster else [] for cluster in refined]
     return [
         {
             "scores": [
-                {"data": data, "system": name, **scores[name][cluster]}
-                for data, cluster in (("original", before), ("refined", after))
+                {"data": data, "system": name, **(in_its_place or scores[name][cluster])}
+                for data, cluster, in_its_place in (("original", before, whole.get(before)), ("refined", after, None))
                 if cluster and cluster.references
                 for name in _SYSTEMS
             ],
@@ -69,9 +75,26 @@ def _run_system(
     select = method_of(settings).select
     clusters = [cluster for cluster in prepared.values() if cluster.source.references]
     tasks = [select(cluster, Budget(), settings) if cluster.sentences else Selection({}) for cluster in clusters]
-    summaries = [
-        "\n".join(cluster.sentences[index].text for index in position.order(cluster, selection.scores, settings))
+    orders = [
+        position.order(cluster, selection.scores, settings)
         for cluster, selection in zip(clusters, run_together(tasks, embed), strict=True)
+    ]
+    return _score(clusters, orders, settings)
+
+
+def _is_as_short_as_its_reference(cluster: Cluster) -> bool:
+    """Before refinement, all the sentences of such a cluster are its summary, whatever the system (5.1.3)."""
+    words = sum(len(scan(document.text).hashes) for document in cluster.documents)
+    lengths = [len(scan(reference).hashes) for reference in cluster.references]
+    return bool(lengths) and words <= _ABOUT_AS_LONG * fmean(lengths)
+
+
+def _score(
+    clusters: Sequence[PreparedCluster], orders: Sequence[Iterable[int]], settings: Settings
+) -> dict[Cluster, dict[str, Any]]:
+    summaries = [
+        "\n".join(cluster.sentences[index].text for index in order)
+        for cluster, order in zip(clusters, orders, strict=True)
     ]
     sources = [cluster.source for cluster in clusters]
     columns = score_pairs(
