@@ -24,7 +24,11 @@ class Batch(NamedTuple):
 
 
 def count_pairs(table: Location) -> int:
-    return sum(pq.read_metadata(file.path, filesystem=file.filesystem).num_rows for file in table.data_files())
+    count = 0
+    for file in table.data_files():
+        with file.open() as stream:
+            count += pq.read_metadata(stream).num_rows
+    return count
 
 
 def windows(table: Location) -> Iterator[list[dict[str, Any]]]:
