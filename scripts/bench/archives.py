@@ -15,10 +15,11 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from harness import ROOT, print_table
+from mdsum_udfs.pages import extract
 from pipelines import time_pipeline
 
 sys.path.append(str(ROOT / "scripts"))
-from page_training.sets import load_pages
+from page_training.sets import Page, load_pages
 
 # The text between two tags, where it is long enough to be prose and has nothing that a script would.
 _PROSE = re.compile(rb'(?<=>)[^<>{}"=;]{80,}(?=<)')
@@ -26,7 +27,7 @@ _PROSE = re.compile(rb'(?<=>)[^<>{}"=;]{80,}(?=<)')
 _COPY_EVERY = 5
 
 
-def write_archives(data: Path, folder: Path, count: int) -> None:
+def write_archives(pages: list[Page], folder: Path, count: int) -> None:
     """Saved pages, again and again with their words shuffled. One file a core, which datatrove needs to use them."""
 
     def shuffled(prose: re.Match) -> bytes:
@@ -34,7 +35,6 @@ def write_archives(data: Path, folder: Path, count: int) -> None:
         return b" ".join([first, *random.sample(words, len(words)), last])
 
     random, cores, html = Random(0), os.cpu_count() or 1, b""
-    pages = [page for page in load_pages(data) if not page.is_listing]
     folder.mkdir()
     for part in range(cores):
         with (folder / f"{part:03}.warc.gz").open("wb") as file:
@@ -57,10 +57,13 @@ def main() -> None:
     parser.add_argument("--pages", type=int, default=20_000)
     parser.add_argument("--pipelines", nargs="+", default=["mdsum", "datatrove"])
     arguments = parser.parse_args()
+    pages = [page for page in load_pages(arguments.data) if not page.is_listing]
+    for page in pages[::50]:
+        extract(page.html)  # Numba compiles once a machine, which is not timed
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
         archives = Path(scratch, "archives")
-        write_archives(arguments.data, archives, arguments.pages)
+        write_archives(pages, archives, arguments.pages)
         for name in arguments.pipelines:
             timing = time_pipeline(f"{name}_archives", archives, Path(scratch, name))
             rows.append([name, timing.seconds, pq.read_table(Path(scratch, name, "articles"), columns=[]).num_rows])

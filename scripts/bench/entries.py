@@ -29,9 +29,6 @@ class Entry(NamedTuple):
     full: Size | None = None  # where the published size does not fit into the hour
 
 
-_SAMPLE = "vary.py {dev} 120 {out}/sample.jsonl"  # its first pass over the stories changes no word
-_ON_SAMPLE = "On the first 120 stories of dev."
-
 ENTRIES = {
     "jobs": Entry(
         "benchmarks.md",
@@ -41,7 +38,12 @@ ENTRIES = {
     "scale": Entry("clusters.md", None, Size(40, "scale.py {dev}")),
     "paper": Entry(
         "benchmarks.md",
-        Size(4, _SAMPLE, "paper_speed.py {out}/sample.jsonl --sample 12", note=f"{_ON_SAMPLE} Start-up weighs more."),
+        Size(
+            4,
+            "vary.py {dev} 120 {out}/sample.jsonl",  # its first pass over the stories changes no word
+            "paper_speed.py {out}/sample.jsonl --sample 12",
+            note="On the first 120 stories of dev, where the start weighs more.",
+        ),
         Size(
             17,
             "vary.py {dev} 5000 {out}/varied.jsonl",
@@ -51,11 +53,7 @@ ENTRIES = {
         ),
     ),
     "encoder": Entry("benchmarks.md", Size(1.5, "calls.py encoder {dev}", note="Sentences a second: the peer, mdsum.")),
-    "shortcuts": Entry(
-        "benchmarks.md",
-        Size(1.5, _SAMPLE, "shortcuts.py {out}/sample.jsonl", note=_ON_SAMPLE),
-        Size(5, "shortcuts.py {dev}"),
-    ),
+    "shortcuts": Entry("benchmarks.md", Size(5, "shortcuts.py {dev}")),
     "reproduction": Entry("reproduction.md", None, Size(30, "mdsum reproduce {dev} -o {out}/paper --overwrite")),
     "baselines": Entry("baselines.md", Size(2.5, "baselines.py {dev}")),
     "coverage": Entry(
@@ -80,13 +78,9 @@ ENTRIES = {
         Size(2, "duplicates.py compare {corpus} {dev} --peer-every 6"),
         Size(5, "duplicates.py compare {corpus} {dev}"),
     ),
-    "duplicates-scale": Entry("refinement.md", None, Size(2.5, "duplicates.py scale {corpus}")),
+    "duplicates-scale": Entry("refinement.md", Size(2.5, "duplicates.py scale {corpus}")),
     "grouping": Entry("grouping.md", Size(2.5, "grouping_quality.py {data} --leave-out")),
-    "grouping-scale": Entry(
-        "grouping.md",
-        Size(1.3, "grouping_scale.py {corpus} --every 10", note="On a tenth of the corpus only."),
-        Size(4.5, "grouping_scale.py {corpus}"),
-    ),
+    "grouping-scale": Entry("grouping.md", Size(4.5, "grouping_scale.py {corpus}")),
     "daily": Entry("daily.md", Size(4.5, "daily_replay.py {shootings}")),
     "readers": Entry("formats.md", Size(1.5, "reading_speed.py {basil}")),
     "languages": Entry(
