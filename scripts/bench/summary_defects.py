@@ -14,7 +14,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 import mdsum_spark
 from harness import print_table, read_jsonl
 from labelled import rows_of
-from mdsum_udfs.models import embedder
+from mdsum_udfs.models import plain_embedder
 
 # Not the product's own encoder, which would be its own judge.
 JUDGE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -48,7 +48,7 @@ def strangers(stories: list[list[dict]], preset: str, fields: tuple[str, ...]) -
 def repeats(dev: list[dict], preset: str) -> str:
     summaries = [mdsum_spark.summarize(row["documents"], preset=preset).summary.splitlines() for row in dev]
     texts = list({line for lines in summaries for line in lines})
-    vector = dict(zip(texts, embedder(mdsum_spark.Settings(encoder=JUDGE))(texts), strict=True))
+    vector = dict(zip(texts, plain_embedder(mdsum_spark.Settings(encoder=JUDGE))(texts), strict=True))
     twice = [any(vector[a] @ vector[b] >= PARAPHRASE for a, b in combinations(lines, 2)) for lines in summaries]
     return f"{np.mean(twice):.1%}"
 

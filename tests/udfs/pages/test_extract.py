@@ -147,8 +147,8 @@ def test_the_page_dates_itself_before_its_address_does(head, line, expected):
         ("<title>The Courier</title>", "Sea wall to be rebuilt"),
         (meta("og:title", "Wall &amp;amp; quay | Courier") + meta("og:site_name", "The Courier"), "Wall & quay"),
         (meta("og:title", "Wall falls – again") + "<title>Wall falls – again</title>", "Wall falls – again"),
-        (meta("og:title", "Wall falls again") + meta("twitter:title", "Wall falls"), "Wall falls again"),
-        (linked({"@type": "Article", "headline": "Storm: Wall falls"}) + meta("og:title", "Wall falls"), "Wall falls"),
+        (meta("og:title", "Storm: The sea wall falls") + "<title>The sea wall falls</title>", "The sea wall falls"),
+        (meta("og:title", "Not all of the wall falls") + "<title>the wall falls</title>", "Not all of the wall falls"),
     ],
 )
 def test_the_title_is_the_headline_without_the_site(head, expected):
