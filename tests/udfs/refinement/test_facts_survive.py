@@ -7,10 +7,16 @@ from itertools import groupby
 import pytest
 
 from invented_stories import FOOTER, article
-from mdsum_udfs.dedup.fact_sketch import disagree, sketch_facts
+from mdsum_udfs.core.cluster import Cluster
+from mdsum_udfs.dedup.fact_sketch import are_other_briefs, disagree, sketch_facts
+from mdsum_udfs.dedup.minhash import signature
 from mdsum_udfs.dedup.partners import earlier_partners
 from mdsum_udfs.dedup.shingles import shingles
+from mdsum_udfs.refinement.evidence import find_marks
+from mdsum_udfs.refinement.story import Story
+from mdsum_udfs.settings import Settings
 from mdsum_udfs.text.scan import scan
+from mdsum_udfs.vectors.tfidf import TermWeights
 from meaning import case, cluster, kept_texts, refined, rows_of, summary_of, told
 
 FERRY = case("corrections")[0].documents[0].text
@@ -154,6 +160,34 @@ def test_signatures_of_copies_agree():
         for name in ("Post", "Sun")
     )
     assert not disagree(*(sketch_facts(scan(text)) for text in wrapped))
+
+
+BRIEF = "The town council voted on Monday to close the old swimming pool at the end of the summer."
+LONG_FOOTER = " ".join(
+    f"Readers in district {number} may collect a printed edition at the kiosk." for number in range(9)
+)
+
+
+@pytest.mark.parametrize(
+    ("other", "is_another"),
+    [
+        ("A lorry carrying timber overturned on the coast road and blocked both of its lanes.", True),
+        (f"Our reporter has followed this matter for several years now.\n{BRIEF}", False),
+        (f"Photo: the pool seen from above {BRIEF}", False),
+        (BRIEF.replace("close", "shut"), False),
+        (BRIEF[:70], False),
+    ],
+)
+def test_briefs_under_one_footer_are_told_apart_by_their_leads(other, is_another):
+    first, second = (signature(scan(f"{text}\n\n{LONG_FOOTER}")) for text in (BRIEF, other))
+    assert are_other_briefs(first.facts, first.sketch, second.facts, second.sketch) == is_another
+
+
+def test_exact_copies_share_their_scan_and_count_once():
+    story = Story.of(Cluster.from_texts([FERRY, BRIEF, FERRY[:-1] + FERRY[-1]]), Settings(), TermWeights())
+    first, other, copy = story.texts
+    assert copy.signature is first.signature is not other.signature
+    assert [len(marks.keys) > 0 for marks in find_marks(story)] == [True, True, False]
 
 
 def test_templated_stories_and_flashes_are_told():

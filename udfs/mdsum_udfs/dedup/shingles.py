@@ -3,7 +3,7 @@
 import numpy as np
 
 from mdsum_udfs.core.compiled import compiled
-from mdsum_udfs.text.hashes import Hashes, fingerprint
+from mdsum_udfs.text.hashes import Hashes, fingerprint_between
 
 SHINGLE_WORDS = 4
 
@@ -19,4 +19,4 @@ def shingles(words: Hashes) -> Hashes:
 @compiled()
 def _fingerprint_runs(words: Hashes, width: int, result: Hashes) -> None:
     for start in range(len(result)):
-        result[start] = fingerprint(words[start : start + width])
+        result[start] = fingerprint_between(words, start, start + width)

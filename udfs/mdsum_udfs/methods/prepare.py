@@ -171,7 +171,9 @@ def _assemble(
 def _numbered(items: Iterable[str]) -> tuple[NDArray[np.int32], Mapping[str, int]]:
     """Number items by first appearance."""
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    return np.fromiter(map(numbers.__getitem__, items), np.int32), numbers
+    numbered = np.fromiter(map(numbers.__getitem__, items), np.int32)
+    numbers.default_factory = None
+    return numbered, numbers
 
 
 def _positions(sorted_documents: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -65,7 +65,7 @@ def _particulars(text: Text, common: Hashes) -> Hashes:
 def _relative(weights: NDArray[np.floating], is_met: NDArray[np.bool_]) -> Floats:
     """For each row, the share of its weight that is met, against the median row's."""
     share = (weights * is_met).sum(axis=1) / weights.sum(axis=1).clip(1e-9)
-    return share / np.median(share) if np.median(share) else np.ones(len(share))
+    return share / median if (median := np.median(share)) else np.ones(len(share))
 
 
 def _days_to_nearest(texts: list[Text]) -> Floats:

@@ -18,7 +18,7 @@ def best_order(before: Floats, link: Floats, start: Floats) -> NDArray[np.int64]
     """
     count = len(start)
     totals, previous = np.full((1 << count, count), -np.inf), np.zeros((1 << count, count), np.int8)
-    _fill_tables(before, link, start, totals, previous)
+    _fill_tables(before, link, start, totals, previous, np.empty(count, np.uint64))
     order = np.empty(count, np.int64)
     placed, item = len(totals) - 1, int(totals[-1].argmax())
     for place in range(count - 1, -1, -1):
@@ -28,19 +28,24 @@ def best_order(before: Floats, link: Floats, start: Floats) -> NDArray[np.int64]
 
 
 @compiled()
-def _fill_tables(before: Floats, link: Floats, start: Floats, totals: Floats, previous: NDArray[np.int8]) -> None:
+def _fill_tables(
+    before: Floats, link: Floats, start: Floats, totals: Floats, previous: NDArray[np.int8], members: NDArray[np.uint64]
+) -> None:
     """For each subset and its last item: the highest total, and the item before that one."""
     count = len(start)
     for placed in range(len(totals) - 1):
+        size = 0
+        for item in range(count):
+            members[size] = item
+            size += placed >> item & 1
         for item in range(count):
             if placed >> item & 1:
                 continue
-            best, gain = (-np.inf if placed else start[item]), 0.0
-            grown = placed | 1 << item
-            for other in range(count):
-                if placed >> other & 1:
-                    gain += before[other, item]
-                    if totals[placed, other] + link[other, item] > best:
-                        best = totals[placed, other] + link[other, item]
-                        previous[grown, item] = other
-            totals[grown, item] = best + gain
+            best, gain, last = (-np.inf if placed else start[item]), 0.0, np.uint64(0)
+            for member in range(size):
+                other = members[member]
+                gain += before[other, item]
+                total = totals[placed, other] + link[other, item]
+                last = other if total > best else last
+                best = total if total > best else best
+            totals[placed | 1 << item, item], previous[placed | 1 << item, item] = best + gain, last

@@ -23,9 +23,15 @@ def mix(value: int) -> int:
 @compiled()
 def fingerprint(words: Hashes) -> int:
     """One 64-bit hash of a run of words."""
+    return fingerprint_between(words, 0, len(words))
+
+
+@inlined
+def fingerprint_between(words: Hashes, start: int, end: int) -> int:
+    """For compiled loops, in which a slice would cost more than its hash."""
     value = 0
-    for word in words:
-        value = value * _MULTIPLIER + word + 1
+    for at in range(start, end):
+        value = value * _MULTIPLIER + words[np.uint64(at)] + 1
     return mix(value)
 
 

@@ -14,7 +14,7 @@ from mdsum_udfs.core.arrays import distinct
 from mdsum_udfs.core.compiled import compiled
 from mdsum_udfs.text import abbreviations
 from mdsum_udfs.text.furniture import page_words
-from mdsum_udfs.text.hashes import Hashes, fingerprint, holds
+from mdsum_udfs.text.hashes import Hashes, fingerprint_between, holds
 from mdsum_udfs.text.scan import PARAGRAPH_BREAK, SENTENCE_BREAK, Vocabulary, Words, scan
 
 
@@ -51,7 +51,7 @@ def _find(masked: Hashes, breaks: NDArray[np.int8], short_forms: Hashes, bounds:
         gap = breaks[end] if end < len(masked) else PARAGRAPH_BREAK
         if gap == PARAGRAPH_BREAK or (gap == SENTENCE_BREAK and not holds(short_forms, masked[end - 1])):
             # Inverted, so that a passage of four words is not taken for the shingle of the same words.
-            keys[count] = ~fingerprint(masked[bounds[count] : end])
+            keys[count] = ~fingerprint_between(masked, bounds[count], end)
             count += 1
             bounds[count] = end
     return count
