@@ -17,6 +17,7 @@ from mdsum_spark.stages.group import MEANINGS
 from mdsum_spark.stages.schemas import CLUSTERS, DOCUMENT
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.core.storage import Location, is_remote
+from mdsum_udfs.models import vector_stamp
 
 # An unchanged story keeps its summary unless one of these has changed.
 _DECISIVE = (
@@ -59,12 +60,17 @@ class Previous:
             clusters = clusters.unionByName(given.withColumn("is_cut", F.lit(True)))
         seen = self.table("seen", SEEN) if self.run.has("seen") else None
         meanings = self.table("meanings", MEANINGS)
-        return Earlier(clusters, seen, meanings if self._agrees_on("encoder") else meanings.limit(0))
+        return Earlier(clusters, seen, meanings if self._has_same_vectors else meanings.limit(0))
 
     @property
     def has_same_results(self) -> bool:
         """Whether it refined and summarized as this job would."""
         return self.run.has("refined") and self.run.has("summaries") and self._agrees_on(*_DECISIVE)
+
+    @property
+    def _has_same_vectors(self) -> bool:
+        settings, stamp = self._job.settings, self.run.record["models"].get("encoder", {}).get("stamp")
+        return self._agrees_on("encoder") and (not settings.sbert_grouping or stamp == vector_stamp(settings))
 
     def _agrees_on(self, *options: str) -> bool:
         then, now = self.run.record["settings"], asdict(self._job.settings)

@@ -15,7 +15,7 @@ from mdsum_spark import __version__
 from mdsum_spark.runtime.user_files import modules_named_by
 from mdsum_spark.runtime.workers import executors_hardware
 from mdsum_udfs.core.storage import Location, is_remote
-from mdsum_udfs.models import model_name
+from mdsum_udfs.models import model_name, vector_stamp
 from mdsum_udfs.models.bundle import bundle_of
 from mdsum_udfs.models.manifest import Kind
 from mdsum_udfs.models.runner import Runner
@@ -49,10 +49,11 @@ def versions(spark: SparkSession) -> dict[str, str]:
 def models(spark: SparkSession, settings: Settings, kinds: Sequence[Kind]) -> dict[str, Any]:
     """Each model's name, with the device and precision that an executor runs it in."""
 
-    def describe(kind: Kind) -> dict[str, str]:
+    def describe(kind: Kind) -> dict[str, str | None]:
         name = model_name(kind, settings)
         hardware = Runner(kind, bundle_of(kind, name), executors_hardware(spark, settings)).hardware
-        return {"name": name, "device": hardware.device, "precision": hardware.precision}
+        stamp = {"stamp": vector_stamp(settings)} if kind == "encoder" else {}
+        return {"name": name, "device": hardware.device, "precision": hardware.precision, **stamp}
 
     return {kind: describe(kind) for kind in kinds}
 

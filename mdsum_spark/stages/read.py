@@ -227,4 +227,4 @@ def main_language(documents: Column) -> Column:
     """The language of more than half of the articles whose language is known. If there is one, it is the median."""
     known = F.array_sort(F.array_compact(documents["language"]))
     median = F.get(known, (F.size(known) / 2).cast("int"))
-    return F.when(2 * F.size(F.array_remove(known, median)) < F.size(known), median)
+    return F.when(2 * F.size(F.filter(known, lambda each: each != median)) < F.size(known), median)

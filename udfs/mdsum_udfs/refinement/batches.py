@@ -9,7 +9,7 @@ import pyarrow as pa
 from mdsum_udfs.core.batching import run_together
 from mdsum_udfs.core.cluster import Cluster
 from mdsum_udfs.dedup import minhash
-from mdsum_udfs.dedup.fact_sketch import disagree
+from mdsum_udfs.dedup.fact_sketch import are_other_briefs, disagree
 from mdsum_udfs.grouping.front_page import DESCRIBED, describe_story, is_junk
 from mdsum_udfs.models import embedder
 from mdsum_udfs.refinement.evidence import find_marks
@@ -51,7 +51,7 @@ def gather_evidence(
             story = Story.of(Cluster.from_row(cluster), settings, weights)
             for text, marks in zip(story.texts, find_marks(story), strict=True):
                 place = cluster["cluster_id"], cluster["split"], text.position, text.document.doc_id
-                rows.append((*place, text.content[:_OPENING_CHARACTERS], *marks, *minhash.signature(text.words)))
+                rows.append((*place, text.content[:_OPENING_CHARACTERS], *marks, *text.signature))
         yield _as_batch(rows, EVIDENCE)
 
 
@@ -92,7 +92,9 @@ def verify_pairs(batches: Iterator[pa.RecordBatch], settings: Settings) -> Itera
             longer, longer_size, longer_sketch, longer_facts, shorter, size, sketch, facts = pair
             shared = minhash.estimate_shared(longer_sketch, sketch, size)
             is_alike = minhash.is_copy(shared, longer_size, size, settings.duplicate_threshold)
-            if is_alike and not disagree(longer_facts, facts):
+            if is_alike and not (
+                disagree(longer_facts, facts) or are_other_briefs(longer_facts, longer_sketch, facts, sketch)
+            ):
                 rows.append((longer, shorter, shared, minhash.is_close(shared, longer_size)))
         yield _as_batch(rows, COPIES)
 
