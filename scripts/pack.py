@@ -4,9 +4,13 @@ The archive holds `bin/python`, which starts the executor's own Python on the pa
 """
 
 import argparse
-import io
+import os
+import shutil
+import subprocess
 import sys
 import tarfile
+import tempfile
+from collections.abc import Iterator
 from importlib import import_module, metadata
 from pathlib import Path
 
@@ -15,7 +19,19 @@ from packaging.utils import canonicalize_name
 
 LAUNCHER = f"""#!/bin/sh
 environment=$(cd "$(dirname "$0")/.." && pwd)
-export PYTHONPATH="${{PYTHONPATH:+$PYTHONPATH:}}$environment/lib"
+libraries=$environment/lib
+# Numba reads a cache only where it could write one, and YARN unpacks archives read-only.
+if [ ! -w "$libraries/mdsum_udfs" ] && copy=$(mktemp -d "$PWD/mdsum-XXXXXX" 2>/dev/null); then
+    cp -Rp "$libraries/mdsum_udfs" "$copy" && chmod -R u+w "$copy" && libraries=$copy:$libraries
+fi
+# Numba keeps a cache for each model of CPU, so all the models of one generation go by one name.
+if [ "$(uname -m)" != x86_64 ]; then
+    export NUMBA_CPU_NAME=generic
+elif grep -qsw 'avx2.*bmi2' /proc/cpuinfo; then
+    export NUMBA_CPU_NAME=x86-64-v3 NUMBA_CPU_FEATURES=+avx2
+fi
+unset NUMBA_CACHE_DIR
+export PYTHONPATH="${{PYTHONPATH:+$PYTHONPATH:}}$libraries"
 exec python{sys.version_info.major}.{sys.version_info.minor} -S "$@"
 """
 # Spark gives its workers its own copy of these.
@@ -42,24 +58,56 @@ def distributions(left_out: set[str]) -> list[metadata.Distribution]:
     return [installed for name, installed in found.items() if name != "mdsum-spark"]
 
 
+def library_files(left_out: set[str]) -> Iterator[tuple[Path, str]]:
+    """Each file, with its place in `lib`."""
+    for installed in distributions(left_out):
+        for file in installed.files or ():
+            if file.parts[0] != ".." and Path(file.locate()).is_file():
+                yield Path(file.locate()), str(file)
+                # Spark 3.5 imports distutils. From Python 3.12 on it comes from a .pth hook, which -S does not run.
+                if file.parts[:2] == ("setuptools", "_distutils") and "distutils" not in sys.stdlib_module_names:
+                    yield Path(file.locate()), "/".join(("distutils", *file.parts[2:]))
+
+
+def stage_own_code(folder: Path) -> None:
+    (folder / "bin").mkdir()
+    (folder / "bin/python").write_text(LAUNCHER)
+    (folder / "bin/python").chmod(0o755)
+    for package in ("mdsum_spark", "mdsum_udfs"):
+        source = Path(import_module(package).__file__).parent
+        shutil.copytree(source, folder / "lib" / package, ignore=shutil.ignore_patterns("__pycache__"))
+    # Older Numbas know a source by its time of change, of which some unpackers keep only whole seconds.
+    for path in folder.rglob("*.py"):
+        os.utime(path, (int(path.stat().st_mtime),) * 2)
+
+
+def compile_ahead(folder: Path) -> None:
+    """Through the launcher, so that the cache is the one that executors will look for."""
+    search_path = os.pathsep.join([str(folder / "lib"), *filter(None, sys.path)])
+    programs = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    environment = os.environ | {"PYTHONPATH": search_path, "PATH": programs}
+    command = [folder / "bin/python", "-m", "mdsum_spark.api.warm_up"]
+    subprocess.run(command, cwd=folder, env=environment, check=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("archive", nargs="?", type=Path, default=Path("dist/mdsum-environment.tar.gz"))
     parser.add_argument("--without-torch", action="store_true", help="for executors that run models in int8 on CPUs")
+    parser.add_argument("--no-compile", action="store_true", help="leave Numba's compiling to each executor")
     arguments = parser.parse_args()
     if not arguments.archive.name.endswith(".tar.gz"):
         parser.error("the archive's name must end in .tar.gz: from any other, Spark drops the right to execute")
     arguments.archive.parent.mkdir(parents=True, exist_ok=True)
-    with tarfile.open(arguments.archive, "w:gz", compresslevel=1, dereference=True) as archive:
-        launcher = tarfile.TarInfo("bin/python")
-        launcher.size, launcher.mode = len(LAUNCHER), 0o755
-        archive.addfile(launcher, io.BytesIO(LAUNCHER.encode()))
-        for package in ("mdsum_spark", "mdsum_udfs"):
-            archive.add(Path(import_module(package).__file__).parent, f"lib/{package}")
-        for installed in distributions(FROM_SPARK | (TORCH if arguments.without_torch else set())):
-            for file in installed.files or ():
-                if file.parts[0] != ".." and Path(file.locate()).is_file():
-                    archive.add(file.locate(), f"lib/{file}")
+    with tempfile.TemporaryDirectory() as scratch:
+        stage_own_code(Path(scratch))
+        if not arguments.no_compile:
+            compile_ahead(Path(scratch))
+        with tarfile.open(arguments.archive, "w:gz", compresslevel=1, dereference=True) as archive:
+            for folder in Path(scratch).iterdir():
+                archive.add(folder, folder.name)
+            for file, place in library_files(FROM_SPARK | (TORCH if arguments.without_torch else set())):
+                archive.add(file, f"lib/{place}")
     print(f"--archives {arguments.archive}#environment --conf spark.pyspark.python=./environment/bin/python")
 
 

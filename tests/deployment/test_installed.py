@@ -23,6 +23,17 @@ def environment(tmp_path):
     shutil.rmtree(tmp_path / "venv")
 
 
+@pytest.fixture(scope="module")
+def unpacked(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pack")
+    archive = folder / "environment.tar.gz"
+    finish(start(sys.executable, ROOT / "scripts/pack.py", archive, "--without-torch"))
+    finish(start("tar", "-xzf", archive, "-C", folder))
+    yield folder
+    finish(start("chmod", "-R", "u+w", folder))
+    shutil.rmtree(folder)
+
+
 @pytest.mark.parametrize(("origin", "spark_version"), [("wheel", "4"), ("git", "3.5")])
 def test_the_installed_product_does_its_main_job(environment, example, tmp_path, origin, spark_version):
     if origin == "wheel":
@@ -35,3 +46,22 @@ def test_the_installed_product_does_its_main_job(environment, example, tmp_path,
     assert "rouge1 F1" in output
     assert [row["status"] for row in table(tmp_path / "out")] == ["ok"] * 6
     assert f'"spark": "{spark_version}.' in (tmp_path / "out/run.json").read_text()
+
+
+@pytest.mark.parametrize("is_read_only", [False, True])
+def test_the_pack_compiles_nothing_and_has_what_spark_imports(unpacked, example, tmp_path, is_read_only):
+    program = f"""
+import json, distutils.version, mdsum_spark
+from numba.core import event
+with event.install_recorder("numba:compile") as compiled:
+    for line in open({str(example)!r}):
+        summary = mdsum_spark.summarize(json.loads(line)["documents"], preset="fast").summary
+        mdsum_spark.rouge(summary, summary)
+print("compiled:", sorted({{each.data["dispatcher"].py_func.__name__ for _, each in compiled.buffer}}))
+"""
+    finish(start("chmod", "-R", "a-w" if is_read_only else "u+w", unpacked))
+    # Root may write anywhere, unless it gives up that right.
+    as_user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    bare = {"PATH": f"{Path(sys.executable).parent}:{os.defpath}"}
+    assert "compiled: []" in finish(start(*as_user, unpacked / "bin/python", "-c", program, cwd=tmp_path, env=bare))
+    assert any(tmp_path.iterdir()) == is_read_only
