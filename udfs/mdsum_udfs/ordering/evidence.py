@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from mdsum_udfs.core.arrays import Floats, Integers, owners_of
 from mdsum_udfs.text.prepared import PreparedCluster
-from mdsum_udfs.vectors.bags import stem_counts
 from mdsum_udfs.vectors.idf import idf
 
 
@@ -40,16 +39,21 @@ class Evidence:
         self._position = np.array([sentence.position for sentence in cluster.sentences])
         self._starts = np.flatnonzero(self._position == 0)
         self._article = owners_of(np.append(self._starts, len(self._position)))
-        vectors = stem_counts(cluster)
-        rarity = idf(np.bincount(vectors.indices), len(self._position))[vectors.indices]
-        owners = owners_of(vectors.indptr)
-        vectors.data = rarity / np.sqrt(np.bincount(owners, rarity**2))[owners]
-        self._vectors = vectors
+        # Unit vectors, as an entry for each sentence and stem: SciPy would take longer to set up than they take to use.
+        row, stem = cluster.prose.content_sets
+        self._row, self._stem = row[row < len(self._position)], stem[row < len(self._position)]
+        rarity = idf(np.bincount(self._stem), len(self._position))[self._stem]
+        self._value = rarity / np.sqrt(np.bincount(self._row, rarity**2))[self._row]
+
+    def _likeness_to(self, weights: Floats) -> Floats:
+        """Each sentence's product with a weighted sum of all the sentences."""
+        total = np.bincount(self._stem, self._value * weights[self._row])
+        return np.bincount(self._row, self._value * total[self._stem], len(weights)).astype(np.float64, copy=False)
 
     def earliness(self, heads: Integers) -> Floats:
         """The part of precedence that each sentence has on its own."""
         position, article = self._position[heads], self._article[heads]
-        lead_words = (self._vectors @ (self._vectors.T @ (1.0 + self._position) ** -1.5))[heads]
+        lead_words = self._likeness_to((1.0 + self._position) ** -1.5)[heads]
         return (
             WEIGHTS.lead_words * lead_words / max(lead_words.max(), 1e-9)
             + WEIGHTS.main_source * np.bincount(article)[article] / len(heads)
@@ -62,7 +66,9 @@ class Evidence:
         documents = [self._cluster.source.documents[self._cluster.sentences[head].document] for head in heads]
         outlets = np.array([document.source or "" for document in documents])
         in_one_article = self._article[heads, None] == self._article[heads]
-        likeness = (self._vectors @ self._vectors[heads].toarray().T).T
+        likeness = np.array(
+            [self._likeness_to(each) for each in 1.0 * (heads[:, None] == np.arange(len(self._position)))]
+        )
         introduces, shares_name = self._names(heads, tails)
         is_earlier = (
             WEIGHTS.other_articles * self._votes(likeness, heads, in_one_article) + WEIGHTS.introduction * introduces
