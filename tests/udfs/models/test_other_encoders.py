@@ -113,8 +113,8 @@ def test_published_models_agree_with_the_library(name, prompt):
 
 @pytest.mark.slow
 def test_the_papers_filter_tells_one_story_from_two_with_e5(example):
-    stories = [json.loads(line)["documents"] for line in example.read_text().splitlines()]
-    bridge, other = ([each if isinstance(each, str) else each["text"] for each in story] for story in stories[:2])
+    stories = [json.loads(line)["documents"] for line in example.read_text().splitlines()[0:4:3]]
+    bridge, other = ([each["text"] for each in story] for story in stories)
     for texts, kept in ((bridge[:2], 2), ([bridge[0], other[0]], 0)):
         cluster = Cluster("story", tuple(Document(str(number), text) for number, text in enumerate(texts)))
         (story,) = refine_stories([cluster], Settings(preset="paper", encoder=E5))

@@ -40,7 +40,9 @@ def _save_encoder(model: Any, name: str, folder: Path) -> Manifest:
         raise UsageError(f"--encoder {name} is not a transformer model")
     body = model[0].auto_model
     prompt = _prompt(model, name)
-    pooling = next((layer.get_config_dict() for layer in model if type(layer).__name__ == "Pooling"), {})
+    pooling: dict[str, Any] = next(
+        (layer.get_config_dict() for layer in model if type(layer).__name__ == "Pooling"), {}
+    )
     is_prompt_pooled = not prompt or pooling.get("include_prompt", True)
     unpooled = 0 if is_prompt_pooled else model.preprocess([""], prompt=prompt)["prompt_length"]
     is_plain = layers[1:] in (["Pooling"], ["Pooling", "Normalize"])
