@@ -1,4 +1,4 @@
-"""An S3 server on loopback that counts what it sends."""
+"""An S3 server on loopback that notes what it is asked and what it sends."""
 
 import threading
 from dataclasses import dataclass, field
@@ -18,6 +18,8 @@ _KEYS = {"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_DEFA
 class Bucket:
     client: object = None
     sent: list = field(default_factory=list)  # the size of each piece of an object that was fetched
+    writes: list = field(default_factory=list)  # the path of each object that was made, and its KMS key
+    signers: set = field(default_factory=set)  # the access keys of all requests
 
     def put(self, name, data):
         self.client.put_object(Bucket="news", Key=name, Body=data)
@@ -31,6 +33,10 @@ def bucket(monkeypatch):
     moto, made = DomainDispatcherApplication(create_backend_app), Bucket()
 
     def serve(request, respond):
+        made.signers.add(request.get("HTTP_AUTHORIZATION", "").partition("Credential=")[2].partition("/")[0])
+        if request["REQUEST_METHOD"] == "PUT" and "partNumber" not in request["QUERY_STRING"]:
+            made.writes.append((request["PATH_INFO"], request.get("HTTP_X_AMZ_SERVER_SIDE_ENCRYPTION_AWS_KMS_KEY_ID")))
+
         def count(status, headers):
             if status.startswith("206"):
                 made.sent += [int(value) for name, value in headers if name.lower() == "content-length"]

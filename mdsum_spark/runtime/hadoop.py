@@ -59,8 +59,11 @@ class _HadoopWriter:
             raise UsageError(f"Spark has no connector for {root}: {advice}") from error
 
     def upload(self, local_path: str, uri: str) -> None:
+        """Through the stream that Spark's own tables take. S3's `copyFromLocalFile` would start a second client."""
+        source, copy = self._path(f"file://{local_path}"), self._jvm.org.apache.hadoop.fs.FileUtil.copy
         with _as_os_errors():
-            self._files.copyFromLocalFile(False, True, self._path(f"file://{local_path}"), self._path(uri))
+            disk = source.getFileSystem(self._configuration)
+            copy(disk, source, self._files, self._path(uri), False, True, self._configuration)
 
     def move(self, uri: str, target: str, *, replaces: bool) -> None:
         source, destination = self._path(uri), self._path(target)

@@ -1,12 +1,20 @@
 """What a path means, and how Spark's options become Python's. Only the server on loopback is ever opened."""
 
+# Fixtures are imported.
+# ruff: noqa: F401, F811
+
+import base64
+import json
 import os
 import pickle
 import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric import rsa
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
-from local_s3 import bucket  # noqa: F401
+from local_s3 import bucket
 from mdsum_spark.runs.output import Output
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.core.storage import Location, is_remote, is_store_failure, use_hadoop_options
@@ -20,7 +28,7 @@ OAUTH = {"account.auth.type": "OAuth", "account.oauth2.client.id": "app"}
 
 @pytest.fixture(autouse=True)
 def nothing_configured(monkeypatch):
-    for name in [name for name in os.environ if name.startswith("AWS_")]:
+    for name in [name for name in os.environ if name.startswith(("AWS_", "GOOGLE_"))]:
         monkeypatch.delenv(name)
     use_hadoop_options(HadoopOptions())
     yield
@@ -175,14 +183,14 @@ def test_a_location_takes_its_keys_to_an_executor_and_never_shows_them():
     assert "SECRET" not in repr(pickle.loads(sent))
 
 
-def test_a_failing_store_is_told_from_a_damaged_file(bucket):  # noqa: F811
+def test_a_failing_store_is_told_from_a_damaged_file(bucket):
     with pytest.raises(OSError, match="NO_SUCH_BUCKET") as failure:
         Location.of("s3a://missing/x").write_bytes(b"")
     assert is_store_failure(failure.value)
     assert not is_store_failure(OSError("Not a gzipped file"))
 
 
-def test_a_file_appears_whole_or_not_at_all(bucket, tmp_path):  # noqa: F811
+def test_a_file_appears_whole_or_not_at_all(bucket, tmp_path):
     for file in (Location.of(tmp_path / "a/b"), Location.of("s3a://news/a/b")):
         file.write_bytes(b"old")
         with pytest.raises(KeyError), file.created() as stream:  # noqa: PT012
@@ -191,7 +199,7 @@ def test_a_file_appears_whole_or_not_at_all(bucket, tmp_path):  # noqa: F811
         assert file.read_bytes() == b"old"
 
 
-def test_the_parts_of_a_table_are_published_side_by_side(bucket, monkeypatch):  # noqa: F811
+def test_the_parts_of_a_table_are_published_side_by_side(bucket, monkeypatch):
     output, together, hand_over = Output(Location.of("s3a://news/out")), threading.Barrier(8), Location.hand_over
     output.begin("fingerprint")
     parts = {f"table/part-{number}": output.work / f"table/{number}" for number in range(together.parties)}
@@ -201,3 +209,27 @@ def test_the_parts_of_a_table_are_published_side_by_side(bucket, monkeypatch):  
     output.commit(parts, {}, [])
     assert [file.read_bytes().decode() for file in (output.folder / "table").data_files()] == list(parts)
     assert not output.work.exists()
+
+
+def test_google_is_called_with_the_key_file_of_sparks_options(tmp_path):
+    tokens = []
+
+    class NothingThere(BaseHTTPRequestHandler):
+        def do_GET(self):
+            tokens.append(self.headers["Authorization"])
+            self.send_error(404)
+
+    with HTTPServer(("127.0.0.1", 0), NothingThere) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}/"
+        key = rsa.generate_private_key(65537, 2048).private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+        account = {"type": "service_account", "client_email": "bot@example.org", "token_uri": address}
+        (tmp_path / "key.json").write_text(json.dumps(account | {"private_key_id": "1", "private_key": key.decode()}))
+        keywords(
+            "gs://news", {"storage.root.url": address, "auth.service.account.json.keyfile": f"{tmp_path}/key.json"}
+        )
+        with pytest.raises(FileNotFoundError):
+            Location.of("gs://news/a").open()
+        server.shutdown()
+    assert b"bot@example.org" in base64.urlsafe_b64decode(tokens[0].split(".")[1] + "==")
+    assert "GOOGLE_APPLICATION_CREDENTIALS" not in os.environ

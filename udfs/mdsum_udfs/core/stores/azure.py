@@ -29,11 +29,34 @@ def azure_store(scheme: str, container: str, host: str, hadoop: HadoopOptions) -
     for service in ("blob", "dfs"):
         place[f"{service}_storage_authority"] = endpoint if ":" in endpoint else f".{service}.{cloud}"
         place[f"{service}_storage_scheme"] = "http" if is_plain else "https"
-    return Store.of(_open, account_name=account, **place, **_credentials(root, option))
+    return Store.of(_Azure, account_name=account, **place, **_credentials(root, option))
 
 
-def _open(**keywords: Any) -> Any:
-    return fs.AzureFileSystem(**keywords)
+class _Azure:
+    """Arrow's file system. In a flat account, Hadoop marks a folder with an empty blob, which Arrow lists as a file."""
+
+    def __init__(self, **keywords: Any) -> None:
+        self._arrow = fs.AzureFileSystem(**keywords)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._arrow, name)
+
+    def get_file_info(self, wanted: Any) -> Any:
+        found = self._arrow.get_file_info(wanted)
+        if not isinstance(wanted, fs.FileSelector):
+            return self._corrected(found)
+        folders = {info.path: info for info in found if not info.is_file}
+        return [*folders.values(), *(self._corrected(info) for info in found if info.path not in folders)]
+
+    def _corrected(self, info: Any) -> Any:
+        if info.is_file and info.size == 0:
+            try:
+                self._arrow.open_input_file(info.path).close()  # here Arrow does look at the mark
+            except OSError as error:
+                if "Not a regular file" not in str(error):
+                    raise
+                return fs.FileInfo(info.path, fs.FileType.Directory)
+        return info
 
 
 def _credentials(root: str, option: Callable[[str], str]) -> dict[str, str]:
