@@ -9,7 +9,7 @@ import shutil
 import tempfile
 import uuid
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from pyarrow import fs
@@ -95,7 +95,7 @@ def _root(scheme: str, authority: str) -> "Location":
 class Location:
     """A file or folder. It can be pickled, so the driver resolves it and executors open it."""
 
-    store: Any
+    store: Any = field(hash=False)  # slow to hash, and the prefix stands for it
     prefix: str  # the scheme and authority
     path: str  # as Arrow has it: in an object store, it starts with the bucket
 
