@@ -35,7 +35,8 @@ def write_untrained_bert(folder, layers=2):
         *_DID,
         *_WHAT,
     ]
-    transformers.BertTokenizer(vocab={word: number for number, word in enumerate(words)}).save_pretrained(folder)
+    vocabulary = {word: number for number, word in enumerate(words)}
+    transformers.BertTokenizer(vocab=vocabulary, do_lower_case=True).save_pretrained(folder)
     sizes = {"hidden_size": 16, "intermediate_size": 32, "num_attention_heads": 2, "max_position_embeddings": 80}
     config = transformers.BertConfig(vocab_size=len(words), num_hidden_layers=layers, initializer_range=0.2, **sizes)
     torch.manual_seed(0)
