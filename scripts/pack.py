@@ -62,7 +62,9 @@ def library_files(left_out: set[str]) -> Iterator[tuple[Path, str]]:
     """Each file, with its place in `lib`."""
     for installed in distributions(left_out):
         for file in installed.files or ():
-            if file.parts[0] != ".." and Path(file.locate()).is_file():
+            # YARN sets each file's permissions in turn, and a quarter are tests. NumPy imports some of its own.
+            is_test = "tests" in file.parts[:-1] and file.parts[0] != "numpy"
+            if file.parts[0] != ".." and not is_test and Path(file.locate()).is_file():
                 yield Path(file.locate()), str(file)
                 # Spark 3.5 imports distutils. From Python 3.12 on it comes from a .pth hook, which -S does not run.
                 if file.parts[:2] == ("setuptools", "_distutils") and "distutils" not in sys.stdlib_module_names:
