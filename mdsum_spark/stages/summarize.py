@@ -22,7 +22,7 @@ from mdsum_udfs.models.manifest import read_manifest
 from mdsum_udfs.settings import Settings
 
 # Rough costs, which size the buckets that a run resumes from: a story's sentences, and a chain's pairs.
-_SECONDS_A_STORY = 0.004
+_SECONDS_A_STORY = 0.008
 _TOKENS_A_CLUSTER = {"encoder": 2500, "order_model": 2200}
 _SHARE_EMBEDDED_LAZILY = 0.1
 _OPERATIONS_A_SECOND = 1.5e11

@@ -1,6 +1,6 @@
 """A large archive on the standalone cluster, beside a tenth of it: time, memory, skew, shuffles and scratch space.
 
-scale.py DEV.jsonl --articles 3000000 --words 30 --job run
+scale.py DEV.jsonl --articles 3000000 --words 20 --job group
 """
 
 import argparse
@@ -127,8 +127,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("dev", type=Path)
     parser.add_argument("--articles", type=int, default=3_000_000)
-    parser.add_argument("--words", type=int, default=30, help="of each article")
-    parser.add_argument("--job", choices=["run", "refine", "group"], default="run")
+    parser.add_argument("--words", type=int, default=20, help="of each article")
+    parser.add_argument("--job", choices=["run", "refine", "group"], default="group")
     parser.add_argument("--keep", type=Path, help="a new folder for the runs and Spark's event logs")
     arguments = parser.parse_args()
     rows = []
