@@ -1,4 +1,5 @@
 import ast
+import re
 import subprocess
 import sys
 import tomllib
@@ -33,12 +34,20 @@ def test_every_imported_library_is_a_declared_dependency():
     assert [name for name in libraries if declared.isdisjoint(map(canonicalize_name, providers[name]))] == []
 
 
-def test_only_one_module_touches_the_spark_context():
+def test_only_the_runtime_touches_the_spark_context():
     def touches(path):
         names = {getattr(node, "attr", getattr(node, "id", None)) for node in ast.walk(ast.parse(path.read_text()))}
         return names & {"sparkContext", "SparkContext", "rdd", "_jvm", "_jsc", "_jdf"}
 
-    assert [path.name for path in (ROOT / "mdsum_spark").rglob("*.py") if touches(path)] == ["context.py"]
+    assert {path.name for path in (ROOT / "mdsum_spark").rglob("*.py") if touches(path)} == {"context.py", "hadoop.py"}
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Python before 3.11.5, as in Debian 12, matches `(...)*+` wrongly. `(?>(...)*)` means the same, and works."""
+    files = [
+        path for kind in ("py", "toml") for top in ("udfs", "mdsum_spark") for path in (ROOT / top).rglob(f"*.{kind}")
+    ]
+    assert [path.name for path in files if re.search(r"(?<!\\)\)([*+?]|\{+[\d,]+\}+)\+", path.read_text())] == []
 
 
 def test_every_job_is_a_command():

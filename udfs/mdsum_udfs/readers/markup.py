@@ -19,7 +19,7 @@ _UNSEEN = word_set("audio head iframe noscript object rp rt script select style 
 _KNOWN = _BLOCKS | _INLINE | _UNSEEN
 # Left open, these would take all that follows for their own content.
 _SWALLOWING = _UNSEEN | word_set("math noembed noframes plaintext xmp")
-_TAG = re.compile(r"""<(/?)([A-Za-z][\w:-]*+)(\s(?:="[^"]{0,2000}"|[^<>])*+|/?)>|<!--|<![A-Z]{7}|<\?xml|<""", re.I)
+_TAG = re.compile(r"""<(/?)([A-Za-z][\w:-]*+)(\s(?>(?:="[^"]{0,2000}"|[^<>])*)|/?)>|<!--|<![A-Z]{7}|<\?xml|<""", re.I)
 _CLOSING_TAG = re.compile(r"</([A-Za-z][\w:-]*)\s*>")
 _ATTRIBUTE = re.compile(r"\s[\w:-]+=")
 _LONE_TAG = re.compile(r"""<(?:[bh]r\s*/?>|p\s*/>|(?:a|br|div|img|p|span)\s+[\w-]+=["'\w/#])""", re.IGNORECASE)

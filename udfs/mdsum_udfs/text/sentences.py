@@ -24,7 +24,7 @@ LONGEST_WHOLE_QUOTATION = 400
 # Greek asks with a semicolon, and Armenian is mostly typed with a colon for its full stop.
 _OWN_MARKS = {"el": ";\u037e", "hy": ":"}
 # French sets a space before its closing mark, German closes with « and ‘, and a footnote goes with its sentence.
-_CLOSERS = r"""(?:['"”’“»)\]」』）》](?:\ (?=[”’»](?!\w)))?|[«‘‹›](?!\w)|\s(?=[”»](?!\w))|\[\d{1,3}\])*+"""
+_CLOSERS = r"""(?>(?:['"”’“»)\]」』）》](?:\ (?=[”’»](?!\w)))?|[«‘‹›](?!\w)|\s(?=[”»](?!\w))|\[\d{1,3}\])*)"""
 _SPACE = re.compile(r"\s*")
 _CAPITAL_AFTER_STOP = re.compile(r"\.(?<=[a-z]{3}.)\s+[A-Z]")
 _SMALL_AFTER_STOP = re.compile(r"\.(?<=[a-z]{3}.)\s+[a-z]")
@@ -77,7 +77,7 @@ def _splitter(language: str) -> "_Splitter":
 class _Splitter:
     def __init__(self, own_marks: str, judge: Callable[[Ending], bool]) -> None:
         mark = f"[.!?…{SCRIPT_MARKS}{own_marks}]"
-        self._end = re.compile(rf"(?P<mark>{mark}{mark}*+(?:\ \.(?!\w))*+){_CLOSERS}")
+        self._end = re.compile(rf"(?P<mark>{mark}{mark}*+(?>(?:\ \.(?!\w))*)){_CLOSERS}")
         self._judge = judge
 
     def split(self, text: str) -> Iterator[Span]:

@@ -7,7 +7,7 @@ from mdsum_udfs.text.leaning import introduces, mentions_person
 from mdsum_udfs.text.prepared import PreparedCluster
 from mdsum_udfs.text.words import words
 
-_CAPITALIZED = re.compile(r"[A-Z][\w-]*+(?:\.? [A-Z][\w-]*+)*+")
+_CAPITALIZED = re.compile(r"[A-Z][\w-]*+(?>(?:\.? [A-Z][\w-]*+)*)")
 _NO_FIRST_NAME = word_set("Mr Ms Mrs Dr A An But And The When While In On At As If After Before For")
 _VERBS = ("said", "says", "told", "tells", "added", "wrote", "explained", "notes")
 _SPEAKS_AFTER = (*_VERBS, "According to", "according to")
