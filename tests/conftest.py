@@ -57,6 +57,6 @@ def spark():
     """One session for all tests. Commands called through `mdsum_spark.cli.main` use it too."""
     from mdsum_spark.runtime.session import start_spark
 
-    session = start_spark("local[2]", size="brief")
+    session = start_spark("local[2]", size="small")
     yield session
     session.stop()

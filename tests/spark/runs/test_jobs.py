@@ -48,11 +48,15 @@ def test_a_run_accounts_for_every_record_and_document(finished):
     assert not list(finished.glob("_*"))
 
 
-def test_the_session_for_a_tiny_input_changes_no_result(finished, example, tmp_path):
+def test_the_session_for_a_large_input_gives_the_result_of_that_for_a_small_one(spark, finished, example, tmp_path):
+    assert spark.conf.get("spark.sql.codegen.factoryMode") == "NO_CODEGEN"
+    program = "from mdsum_spark import cli; from mdsum_spark.runtime import session; "
+    program += "session._MOST_BYTES = {'brief': 1 << 30}; raise SystemExit(cli.main())"
     log = ("--conf", "spark.eventLog.enabled=true", "--conf", f"spark.eventLog.dir={tmp_path}")
     plain = ("--conf", "spark.eventLog.compress=false", "--conf", "spark.eventLog.rolling.enabled=false")
-    subprocess.run([*MDSUM, "run", example, "-o", tmp_path / "out", *log, *plain], check=True, capture_output=True)
-    assert '"spark.sql.codegen.factoryMode":"NO_CODEGEN"' in next(tmp_path.glob("local-*")).read_text()
+    command = [sys.executable, "-c", program, "run", example, "-o", tmp_path / "out", *log, *plain]
+    subprocess.run(command, check=True, capture_output=True)
+    assert "AdaptiveSparkPlan" in next(tmp_path.glob("local-*")).read_text()
     for name in RunFolder(finished).record["tables"]:
         assert table(tmp_path / "out", name) == table(finished, name)
 

@@ -37,9 +37,11 @@ def test_each_task_gets_only_its_own_row(spark, count):
 
 
 def test_shuffles_are_sized_by_the_input(spark):
-    try:
-        size_shuffles(spark, 80 << 30)
-        assert spark.conf.get("spark.sql.shuffle.partitions") == "10240"
-    finally:
-        size_shuffles(spark, 0)
-    assert spark.conf.get("spark.sql.shuffle.partitions") == "8"
+    def partitions(session, input_bytes):
+        size_shuffles(session, input_bytes)
+        return int(session.conf.get("spark.sql.shuffle.partitions"))
+
+    assert partitions(spark, 80 << 30) == 2, "a number that was set stays"
+    session = spark.newSession()
+    session.conf.set("spark.mdsum.sizesShuffles", "True")
+    assert [partitions(session, size) for size in (0, 80 << 30, 1 << 50)] == [8, 10_240, 20_000]

@@ -175,6 +175,7 @@ LONG_FOOTER = " ".join(
         (f"Our reporter has followed this matter for several years now.\n{BRIEF}", False),
         (f"Photo: the pool seen from above {BRIEF}", False),
         (BRIEF.replace("close", "shut"), False),
+        (BRIEF.replace("voted", "agreed").replace("close", "shut").replace("pool at", "baths by"), False),
         (BRIEF[:70], False),
     ],
 )

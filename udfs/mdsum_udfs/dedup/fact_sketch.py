@@ -4,7 +4,8 @@ Each sentence has a frame, which is its words less the names, numbers and negati
 Two texts disagree if they fill one frame differently. Two short texts are no copies either if each opens with a
 sentence of its own, since what they share may be no more than a footer.
 
-A sketch is a row of 32-bit numbers: how many of the lead's shingles follow, those, and each frame with its filling.
+A sketch is a row of 32-bit numbers: how many of the lead's shingles follow, each with its first word, and then each
+frame with its filling.
 """
 
 from functools import cache
@@ -34,11 +35,11 @@ _NEGATIONS = "not no never nicht kein keine ne pas non nÃ£o niet inte ikke nie Ð
 def sketch_facts(words: Words) -> bytes:
     bounds = find_passages(words).bounds[: _SENTENCES + 1]
     pairs = np.empty((len(bounds), 2), np.uint32)
-    lead = np.zeros(1 + _LEAD_SHINGLES, np.uint32)
+    lead = np.zeros(1 + 2 * _LEAD_SHINGLES, np.uint32)
     count = _fill(
         words.hashes, words.masked, words.is_capitalized, bounds, _negations().bits, page_vocabulary().bits, pairs, lead
     )
-    return lead[: 1 + lead.item(0)].tobytes() + pairs[:count].tobytes()
+    return lead[: 1 + 2 * lead.item(0)].tobytes() + pairs[:count].tobytes()
 
 
 def disagree(first: bytes, second: bytes) -> bool:
@@ -53,12 +54,16 @@ def are_other_briefs(first: bytes, first_shingles: bytes, second: bytes, second_
         return len(found) < _LEAD_SHARE * len(lead)
 
     ours, theirs = _parts(first)[0], _parts(second)[0]
-    return lacks(second_shingles, ours) and lacks(first_shingles, theirs)
+    if not (lacks(second_shingles, ours[::2]) and lacks(first_shingles, theirs[::2])):
+        return False
+    # A few changed words can spoil all of a lead's shingles, and still leave most of its words.
+    our_words, their_words = set(ours[1::2].tolist()), set(theirs[1::2].tolist())
+    return 2 * len(our_words & their_words) <= min(len(our_words), len(their_words))
 
 
 def _parts(sketch: bytes) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
     numbers = np.frombuffer(sketch, np.uint32)
-    end = 1 + numbers.item(0)
+    end = 1 + 2 * numbers.item(0)
     return numbers[1:end], numbers[end:]
 
 
@@ -92,7 +97,8 @@ def _fill(
             if not lead[0] and end - start >= _LEAD_WORDS and len(words) <= _LONGEST_BRIEF:
                 lead[0] = min(end - start - SHINGLE_WORDS + 1, _LEAD_SHINGLES)
                 for at in range(lead[0]):
-                    lead[1 + at] = fingerprint_between(words, start + at, start + at + SHINGLE_WORDS)
+                    lead[1 + 2 * at] = fingerprint_between(words, start + at, start + at + SHINGLE_WORDS)
+                    lead[2 + 2 * at] = words[start + at]
     return count
 
 

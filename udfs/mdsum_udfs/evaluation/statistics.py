@@ -64,7 +64,7 @@ def paired_tests(
     """Compare two tables of the same items, column by column, by swapping the systems at random within items."""
     if np.shape(first) != np.shape(second):
         raise ValueError("a paired test needs the same items from both systems")
-    differences = np.subtract(first, second, dtype=np.float64)
+    differences = np.asarray(first, np.float64) - np.asarray(second, np.float64)
     ranges = intervals(differences, seed, resamples, sizes)
     differences *= np.reshape(sizes, (-1, 1))
     # The allowance keeps rounding from hiding a swap that is exactly as extreme.
