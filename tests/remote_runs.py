@@ -20,7 +20,7 @@ def local_fast_run(spark, example, tmp_path_factory):
 
 def check_same_run(remote, local):
     there, here = ({info.base_name for info in RunFolder(run).folder.entries()} for run in (remote, local))
-    assert there == here
+    assert there == here, there ^ here
     assert table(local)
     for name in ("summaries", "refined", "removed", "scores"):
         assert table(remote, name) == table(local, name)
