@@ -19,6 +19,7 @@ from conftest import ROOT
 from local_s3 import bucket
 from mdsum_udfs.core.storage import Location, is_store_failure, use_hadoop_options
 from mdsum_udfs.core.stores import HadoopOptions
+from mdsum_udfs.readers.files import find_sources
 from remote_runs import FAST, check_same_run, local_fast_run
 from running import MDSUM, finish, start, wait_until
 
@@ -110,6 +111,7 @@ def test_input_and_output_on_google_cloud_storage(local_fast_run, example, tmp_p
         run_job("gs://news", options, "--jars", jar, NO_GCE_CHECK="true")
         use_hadoop_options(HadoopOptions(options))
         check_same_run("gs://news/out", local_fast_run)
+        assert [source.name for source in find_sources(["gs://news/i?/*.jsonl"])] == ["in/news.jsonl"]
 
 
 @pytest.mark.skipif(

@@ -159,8 +159,11 @@ class Location:
 
     def entries(self, *, recursive: bool = False) -> list[Any]:
         """Arrow's `FileInfo` for what the folder holds, by path. A missing folder holds nothing."""
-        found = self.filesystem.get_file_info(fs.FileSelector(self.path, allow_not_found=True, recursive=recursive))
-        return sorted(found, key=lambda info: info.path)
+        # In Google's store, Arrow shows a folder only if an object stands for it, and most tools write none.
+        hides_folders = self.prefix.startswith("gs") and not recursive
+        selector = fs.FileSelector(self.path, allow_not_found=True, recursive=recursive or hides_folders)
+        found = self.filesystem.get_file_info(selector)
+        return sorted(_top_level(self.path, found) if hides_folders else found, key=lambda info: info.path)
 
     def data_files(self) -> list[Self]:
         """The files of a table: as in Spark, names that start with `.` or `_` are bookkeeping."""
@@ -234,6 +237,14 @@ class Location:
     def _make_parent(self) -> None:
         if not self._is_in_bucket:
             self.filesystem.create_dir(self.parent.path)
+
+
+def _top_level(folder: str, below: Sequence[Any]) -> list[Any]:
+    tops = {}
+    for info in below:
+        name, is_deeper, _ = info.path.removeprefix(f"{folder}/").partition("/")
+        tops[name] = fs.FileInfo(f"{folder}/{name}", fs.FileType.Directory) if is_deeper else info
+    return list(tops.values())
 
 
 def left_by_commits(files: Sequence[Location]) -> set[Location]:
