@@ -13,7 +13,7 @@ RENAMED = "renamed"  # the `reason` of a record that is kept under a new id
 
 
 def article_id() -> Column:
-    return F.when(F.col("kind") == "article", F.col("documents")[0]["doc_id"])
+    return F.when(F.col("kind") == "article", F.get("documents", 0)["doc_id"])
 
 
 def renumber(records: DataFrame, shift: Column) -> DataFrame:
@@ -46,7 +46,7 @@ def _mark_repeats(records: DataFrame) -> DataFrame:
     """A loose article is a repeat too if a cluster holds it, as when a day's input overlaps an earlier run."""
     in_clusters = records.where(F.col("kind") == "cluster").select(F.inline("documents"))
     held = in_clusters.select(F.xxhash64("doc_id", "text").alias("article"), F.lit(True).alias("is_held")).distinct()
-    article = F.when(F.col("cluster_id").isNull(), F.xxhash64(article_id(), F.col("documents")[0]["text"]))
+    article = F.when(F.col("cluster_id").isNull(), F.xxhash64(article_id(), F.get("documents", 0)["text"]))
     content = F.xxhash64(
         "documents.text", "documents.title", "documents.date", "documents.source", "summaries", "split"
     )
