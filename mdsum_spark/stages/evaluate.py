@@ -1,24 +1,31 @@
 """Scores predictions on the executors. Only numbers reach the driver."""
 
+import itertools
 from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
-from pyspark.sql import Column, DataFrame
+from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.functions import pandas_udf
 from pyspark.sql.types import ArrayType, BooleanType, DoubleType, LongType, StringType, StructField, StructType
 
 from mdsum_spark import __version__
 from mdsum_spark.runtime.workers import map_batches
+from mdsum_spark.stages.read import map_sources
 from mdsum_spark.stages.schemas import struct
 from mdsum_spark.stages.score_pools import collect_scores
 from mdsum_spark.stages.store import cached
 from mdsum_udfs.core.errors import UsageError
+from mdsum_udfs.evaluation.inputs import Input
 from mdsum_udfs.evaluation.report import describe
 from mdsum_udfs.evaluation.rouge.variant import Variant
+from mdsum_udfs.readers.source import Source
 from mdsum_udfs.settings import Settings
+
+# Each batch stems its own vocabulary.
+_ROWS_AT_ONCE = 2048
 
 
 def evaluate(frame: DataFrame, settings: Settings | None = None, **options: Any) -> DataFrame:
@@ -39,8 +46,20 @@ def evaluate(frame: DataFrame, settings: Settings | None = None, **options: Any)
         F.array_compact(references if is_list else F.array(references)).cast("array<string>").alias("summaries"),
         (frame["language"] if "language" in frame.columns else F.lit(None)).cast("string").alias("language"),
     )
-    schema = StructType([StructField("cluster_id", StringType()), *_score_type(settings).fields])
-    return map_batches(pairs.where(F.size("summaries") > 0), _score_batches, schema, settings, arrow=True)
+    return map_batches(pairs.where(F.size("summaries") > 0), _score_batches, _row_type(settings), settings, arrow=True)
+
+
+def evaluate_files(spark: SparkSession, table: Input, settings: Settings) -> DataFrame:
+    """Score a table's rows as they are read, so that no text reaches the JVM. With no reference, scores are null."""
+
+    def scored_rows(source: Source, settings: Settings) -> Iterator[dict[str, Any]]:
+        rows = table.read(source, settings)
+        while batch := list(itertools.islice(rows, _ROWS_AT_ONCE)):
+            yield from (row for row in batch if not row["summaries"])
+            if pairs := [row for row in batch if row["summaries"]]:
+                yield from _scores({name: [row[name] for row in pairs] for name in pairs[0]}, settings).to_pylist()
+
+    return map_sources(spark, table.sources, scored_rows, _row_type(settings), settings)
 
 
 def rouge_column(
@@ -94,13 +113,18 @@ def _score_type(settings: Settings) -> StructType:
     return struct(**scores, **facts, reference_count=LongType())
 
 
-def _score_batches(batches: Iterator[pa.RecordBatch], settings: Settings) -> Iterator[pa.RecordBatch]:
-    for batch in batches:
-        if batch.num_rows:
-            # Imported here, so that a run with no references never loads Numba.
-            from mdsum_udfs.evaluation.rouge.scoring import score_pairs
+def _row_type(settings: Settings) -> StructType:
+    return StructType([StructField("cluster_id", StringType()), *_score_type(settings).fields])
 
-            rows = batch.to_pydict()
-            columns = score_pairs(rows["prediction"], rows["summaries"], settings, rows["language"])
-            arrays = {name: pa.array(values, from_pandas=True) for name, values in columns.items()}
-            yield pa.RecordBatch.from_pydict({"cluster_id": batch["cluster_id"], **arrays})
+
+def _score_batches(batches: Iterator[pa.RecordBatch], settings: Settings) -> Iterator[pa.RecordBatch]:
+    return (_scores(batch.to_pydict(), settings) for batch in batches if batch.num_rows)
+
+
+def _scores(rows: dict[str, list[Any]], settings: Settings) -> pa.RecordBatch:
+    # Imported here, so that a run with no references never loads Numba.
+    from mdsum_udfs.evaluation.rouge.scoring import score_pairs
+
+    columns = score_pairs(rows["prediction"], rows["summaries"], settings, rows["language"])
+    arrays = {name: pa.array(values, from_pandas=True) for name, values in columns.items()}
+    return pa.RecordBatch.from_pydict({"cluster_id": pa.array(rows["cluster_id"], pa.string()), **arrays})

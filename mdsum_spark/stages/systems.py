@@ -7,11 +7,13 @@ from pyspark.sql import DataFrame, SparkSession, Window
 from pyspark.sql import functions as F
 from pyspark.sql.types import ArrayType, BooleanType, LongType, StringType
 
+from mdsum_spark.runtime import context
 from mdsum_spark.stages.read import map_sources
 from mdsum_spark.stages.schemas import struct
 from mdsum_spark.stages.store import Store
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.evaluation.inputs import Input, RunInput
+from mdsum_udfs.readers.tasks import is_even, plan_tasks
 from mdsum_udfs.settings import Settings
 
 _ROWS = struct(
@@ -56,7 +58,7 @@ def join_systems(
     rows = [table.rows if table.origin.id_key or table is order else _by_row(table, order) for table in tables]
     aligned = [_Table(table.origin, each) for table, each in zip(tables, rows, strict=True)]
     base = aligned[tables.index(base)]
-    count = _check_match(base, base, "cluster_id")
+    count = count_ids(base.origin, base.rows)
 
     wanted = base.rows.select("cluster_id", "summaries", F.col("language").alias("their_language"))
     for table in aligned[1 : len(references)]:
@@ -74,6 +76,21 @@ def join_systems(
             removed = table.rows.where("is_removed").select("cluster_id")
             joined = [frame.join(removed, "cluster_id", "left_anti") for frame in joined]
     return joined, count
+
+
+def stands_alone(
+    spark: SparkSession, systems: Sequence[Input], references: Sequence[Input], settings: Settings
+) -> bool:
+    """Whether one table holds all that is scored, in files that keep every core busy."""
+    table, cores = systems[0], context.cores(spark)
+    needs_join = len(systems) > 1 or references or table.is_run or settings.extracts or settings.answers
+    return not needs_join and is_even(plan_tasks(table.sources, cores), cores)
+
+
+def count_ids(origin: Input, rows: DataFrame) -> int:
+    """Refuses a table that repeats one."""
+    table = _Table(origin, rows)
+    return _check_match(table, table, "cluster_id")
 
 
 def _against(system: _Table, wanted: DataFrame) -> DataFrame:

@@ -6,8 +6,7 @@ from mdsum_spark.cli.commands import add_job_arguments
 from mdsum_spark.cli.job import open_job
 from mdsum_spark.runs.folder import RunFolder, is_run_folder
 from mdsum_spark.runs.inputs import corpus_paths
-from mdsum_spark.runs.steps.evaluate import publish_comparison, publish_scores
-from mdsum_spark.stages.systems import join_systems
+from mdsum_spark.runs.steps.evaluate import score_systems
 from mdsum_udfs.core.errors import UsageError
 from mdsum_udfs.core.storage import Location, is_remote
 from mdsum_udfs.evaluation.inputs import Input, RunInput, open_predictions, open_references
@@ -45,16 +44,10 @@ def main(arguments: Namespace, settings: Settings) -> int:
     if not any(map(is_remote, arguments.inputs)):
         _open(names, reference_paths, settings)  # so that a wrong column fails before Spark starts
     with open_job(arguments, settings, reads_corpus=False) as job:
-        with job.stage("read"):
-            systems, rows = join_systems(job.spark, *_open(names, reference_paths, settings), settings, job.store)
-        with job.stage("evaluate"):
-            if len(systems) == 1:
-                metrics = publish_scores(job, systems[0])
-            else:
-                metrics = publish_comparison(job, dict(zip(names, systems, strict=True)))
-            if metrics is None:
-                raise UsageError("no prediction has a reference: give --references")
-            job.counts["not_scored"] = rows - metrics["count"]
+        metrics, rows = score_systems(job, names, *_open(names, reference_paths, settings))
+        if metrics is None:
+            raise UsageError("no prediction has a reference: give --references")
+        job.counts["not_scored"] = rows - metrics["count"]
     if metrics.get("redundancy", {}).get("mean"):
         print("redundancy: mean {mean:.2f}, max {max:.2f}".format(**metrics["redundancy"]))
     print(f"signature: {metrics['signature']}")

@@ -66,6 +66,15 @@ def test_a_table_with_its_own_references_is_scored(spark, tmp_path, capsys):
     assert "tokenizer:ascii+unicode" in printed
 
 
+def test_a_table_alone_scores_as_it_does_when_joined(spark, tmp_path, capsys):
+    table = write_rows(tmp_path / "system.jsonl", id=IDS, prediction=[*POOR[:2], GOOD[2]], summary=REFERENCES)
+    alone, joined = run(tmp_path / "alone", table), run(tmp_path / "joined", table, "--references", table)
+    assert alone[0] == joined[0]
+    pd.testing.assert_frame_equal(*(each[1].set_index("cluster_id").sort_index() for each in (alone, joined)))
+    twice = write_rows(tmp_path / "twice.jsonl", id=["a", "a", "b"], prediction=GOOD, summary=[None, *REFERENCES[1:]])
+    assert "repeats the id 'a'" in refusal(tmp_path, capsys, twice)
+
+
 def test_systems_are_joined_by_id_or_by_line_and_compared(spark, tmp_path):
     references = write_rows(tmp_path / "gold.jsonl", id=IDS, summary=REFERENCES)
     second_references = write_lines(tmp_path / "more.tgt", ["", "", POOR[2]])

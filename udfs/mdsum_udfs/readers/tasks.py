@@ -35,9 +35,17 @@ def plan_tasks(sources: Sequence[Source], cores: int, *, cut_lines: bool = False
 
 def leaves_cores_idle(tasks: Sequence[Sequence[Source]], cores: int) -> bool:
     """Whether a file that cannot be cut is more than its task's share, so that its rows should be dealt out."""
-    parts = [part for task in tasks for part in task]
-    largest = max(map(_cost, parts))
-    return _MIN_TASK_BYTES < largest < _MAX_TASK_BYTES * cores and largest > 1.5 * sum(map(_cost, parts)) / cores
+    return not is_even(tasks, cores) and max(_costs(tasks)) < _MAX_TASK_BYTES * cores
+
+
+def is_even(tasks: Sequence[Sequence[Source]], cores: int) -> bool:
+    """Whether no part is much more than a core's share of the input."""
+    costs = _costs(tasks)
+    return max(costs) <= max(_MIN_TASK_BYTES, 1.5 * sum(costs) / cores)
+
+
+def _costs(tasks: Sequence[Sequence[Source]]) -> list[int]:
+    return [_cost(part) for task in tasks for part in task]
 
 
 def _cost(source: Source) -> int:
