@@ -120,9 +120,10 @@ def _by_row(table: _Table, order: _Table) -> DataFrame:
 
 def _check_match(table: _Table, base: _Table, key: str, may_skip: bool = False) -> int:
     """Count the rows, in one pass that moves only their keys."""
-    ours = table.rows.select(key, F.lit(1).alias("ours"), F.lit(0).alias("theirs"))
-    theirs = base.rows.select(key, F.lit(0).alias("ours"), F.lit(1).alias("theirs"))
-    counts = ours.union(theirs).groupBy(key).agg(F.sum("ours").alias("ours"), F.sum("theirs").alias("theirs"))
+    keys = table.rows.select(key, F.lit(1).alias("ours"), F.lit(int(table is base)).alias("theirs"))
+    if table is not base:
+        keys = keys.union(base.rows.select(key, F.lit(0), F.lit(1)))
+    counts = keys.groupBy(key).agg(F.sum("ours").alias("ours"), F.sum("theirs").alias("theirs"))
     faults = {"repeated": F.col("ours") > 1, "extra": F.col("theirs") == 0, "missing": F.col("ours") == 0}
     found = counts.agg(
         F.sum("ours").alias("ours"),

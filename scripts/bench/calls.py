@@ -5,7 +5,6 @@ import itertools
 import json
 import multiprocessing
 import sys
-import timeit
 from collections.abc import Callable
 
 from harness import read_jsonl
@@ -76,22 +75,6 @@ def in_process(job: str, path: str, options: str) -> None:
             if record["kind"] == "cluster":
                 summary = mdsum_spark.summarize(record["documents"], settings, references=record["summaries"])
                 mdsum_spark.rouge(summary.summary, record["summaries"])
-
-
-def encoder(path: str) -> None:
-    """Prints the sentences a second of sentence-transformers' defaults, and of mdsum's encoder: the best of three."""
-    from sentence_transformers import SentenceTransformer
-
-    from mdsum_udfs.models import embedder
-    from mdsum_udfs.settings import Settings
-    from mdsum_udfs.text.sentences import split_sentences
-
-    texts = [text for row in read_jsonl(path) for text in row["documents"]]
-    every = list(dict.fromkeys(text[span.start : span.end] for text in texts for span in split_sentences(text)))
-    sentences = every[:: max(1, len(every) // 2000)]
-    embedders = SentenceTransformer(Settings().encoder).encode, embedder(Settings())
-    rounds = [[timeit.timeit(functools.partial(embed, sentences), number=1) for embed in embedders] for _ in range(3)]
-    print(json.dumps([len(sentences) / min(seconds) for seconds in zip(*rounds, strict=True)]))
 
 
 if __name__ == "__main__":

@@ -52,7 +52,7 @@ ENTRIES = {
             "paper_speed.py {dev} --sample 24 --order-model {out}/compact --many {out}/varied.jsonl",
         ),
     ),
-    "encoder": Entry("benchmarks.md", Size(1.5, "calls.py encoder {dev}", note="Sentences a second: the peer, mdsum.")),
+    "encoder": Entry("benchmarks.md", Size(1.5, "encoder.py {dev}")),
     "shortcuts": Entry("benchmarks.md", Size(5, "shortcuts.py {dev}")),
     "reproduction": Entry("reproduction.md", None, Size(30, "mdsum reproduce {dev} -o {out}/paper --overwrite")),
     "baselines": Entry("baselines.md", Size(2.5, "baselines.py {dev}")),

@@ -18,7 +18,7 @@ def main() -> None:
     rows = list(read_jsonl(parser.parse_args().clusters))
     clusters = [Cluster.from_texts(row["documents"]) for row in rows]
     tuned = Settings(preset="paper", order="position")
-    exact = Settings.of(tuned, shortcuts=False, precision="float32")
+    exact = Settings.of(tuned, shortcuts=False, precision="float32", device="cpu")
     quick, slow = (summarize_clusters(clusters, settings) for settings in (tuned, exact))
     same = np.mean([set(one.sentences) == set(other.sentences) for one, other in zip(quick, slow, strict=True)])
     texts = [sentence.text for summary in quick for sentence in summary.sentences]

@@ -48,7 +48,9 @@ def _is_mostly_non_latin(text: str) -> bool:
     if text.isascii():
         return False
     data = text.encode("ascii", "ignore")
-    if len(text) - len(data) <= len(data.translate(None, _NOT_LETTERS)):
+    others = len(text) - len(data)
+    # As a rule the first few words outweigh them.
+    if any(others <= len(part.translate(None, _NOT_LETTERS)) for part in (data[: 2 * others + 16], data)):
         return False
     return len(_LETTER.findall(text)) > 2 * len(_LATIN_LETTER.findall(text))
 
