@@ -162,6 +162,26 @@ def test_signatures_of_copies_agree():
     assert not disagree(*(sketch_facts(scan(text)) for text in wrapped))
 
 
+@pytest.mark.parametrize(
+    ("ours", "theirs", "differ"),
+    [
+        ("Pool To Close\nAnn Lee {}.", "Pool To Close Ann Lee {}.", False),
+        ("Ann Lee {} on Monday.", "Ann Lee {} on Friday", True),
+        ("Ann Lee {} in Port Oxley.", "Ann Lee {} in Port", False),
+        ("Pool To Close\nAnn Lee {}.", "Pool To Close Tom Lee {}.", True),
+        ("Ann Lee {} in Oxley.", "News Ann Lee {} in Skerry Bay.", True),
+        ("Acme Land And Water Works {}.", "Beta Land And Water Works {}.", True),
+        ("By Tom Ash\nPORT OXLEY (AP) - Ann Lee {}.", "By Tom Ash PORT OXLEY (AP) - Ann Lee {}.", False),
+        ("Ann Lee {} until 2.", "Ann Lee {} until 2.30.", True),
+        ("Ann Lee {} as it did.", "Ann Lee {} as it did not.", True),
+    ],
+)
+def test_a_sentence_that_only_runs_on_is_no_other_fact(ours, theirs, differ):
+    texts = [text.format("said that the old pool would close") for text in (ours, theirs)]
+    for order in (texts, texts[::-1]):
+        assert disagree(*(sketch_facts(scan(text)) for text in order)) == differ
+
+
 BRIEF = "The town council voted on Monday to close the old swimming pool at the end of the summer."
 LONG_FOOTER = " ".join(
     f"Readers in district {number} may collect a printed edition at the kiosk." for number in range(9)
