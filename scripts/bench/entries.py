@@ -32,10 +32,10 @@ class Entry(NamedTuple):
 ENTRIES = {
     "jobs": Entry(
         "benchmarks.md",
-        Size(5, "speed.py {dev} --corpus {corpus} --published small", note="The small inputs only."),
-        Size(30, "speed.py {dev} --corpus {corpus} --published small large"),
+        Size(6, "speed.py {dev} --corpus {corpus} --published small", note="The small inputs only."),
+        Size(45, "speed.py {dev} --corpus {corpus} --published small large"),
     ),
-    "scale": Entry("clusters.md", None, Size(40, "scale.py {dev}")),
+    "scale": Entry("clusters.md", None, Size(30, "scale.py {dev}")),
     "paper": Entry(
         "benchmarks.md",
         Size(
@@ -45,7 +45,7 @@ ENTRIES = {
             note="On the first 120 stories of dev, where the start weighs more.",
         ),
         Size(
-            17,
+            20,
             "vary.py {dev} 5000 {out}/varied.jsonl",
             # A model's speed does not depend on how long it was trained.
             "mdsum train-order {dev} -o {out}/compact --minutes 1 --overwrite",
@@ -55,16 +55,16 @@ ENTRIES = {
     "encoder": Entry("benchmarks.md", Size(1.5, "encoder.py {dev}")),
     "shortcuts": Entry("benchmarks.md", Size(5, "shortcuts.py {dev}")),
     "reproduction": Entry("reproduction.md", None, Size(30, "mdsum reproduce {dev} -o {out}/paper --overwrite")),
-    "baselines": Entry("baselines.md", Size(2.5, "baselines.py {dev}")),
+    "baselines": Entry("baselines.md", Size(4, "baselines.py {dev}")),
     "coverage": Entry(
         "coverage.md",
         Size(0.5, "coverage_quality.py {dev} --multilingual {multiling}"),
         Size(5, "coverage_quality.py {dev} --multilingual {multiling} --folds 10"),
     ),
-    "coverage-speed": Entry("coverage.md", Size(1.5, "coverage_speed.py {dev}")),
+    "coverage-speed": Entry("coverage.md", Size(2, "coverage_speed.py {dev}")),
     "summary-defects": Entry("summaries.md", Size(2.5, "summary_defects.py {dev} {shootings} {neus}")),
     "sentence-types": Entry("paragraph-clusters.md", Size(0.2, "sentence_types.py {dev} {basil}")),
-    "rouge": Entry("evaluation.md", Size(1, "rouge_speed.py {corpus}")),
+    "rouge": Entry("evaluation.md", Size(1.3, "rouge_speed.py {corpus}")),
     "noise": Entry(
         "refinement.md",
         Size(
@@ -76,7 +76,7 @@ ENTRIES = {
     "duplicates": Entry(
         "refinement.md",
         Size(2, "duplicates.py compare {corpus} {dev} --peer-every 6"),
-        Size(5, "duplicates.py compare {corpus} {dev}"),
+        Size(7, "duplicates.py compare {corpus} {dev}"),
     ),
     "duplicates-scale": Entry("refinement.md", Size(2.5, "duplicates.py scale {corpus}")),
     "grouping": Entry("grouping.md", Size(2.5, "grouping_quality.py {data} --leave-out")),
@@ -90,7 +90,7 @@ ENTRIES = {
         ),
     ),
     "extraction": Entry("web-pages.md", None, Size(15, "extraction.py quality {data}")),
-    "extraction-speed": Entry("web-pages.md", Size(2, "extraction.py speed {data}")),
+    "extraction-speed": Entry("web-pages.md", Size(3.5, "extraction.py speed {data}")),
     "archives": Entry(
         "web-pages.md",
         Size(2.3, "archives.py {data} --pages 2000", note="On a tenth of the pages, where Spark's start weighs more."),
