@@ -54,7 +54,7 @@ def test_the_pack_compiles_nothing_and_has_what_spark_imports(unpacked, example,
 import json, distutils.version, mdsum_spark
 from numba.core import event
 with event.install_recorder("numba:compile") as compiled:
-    for line in open({str(example)!r}):
+    for line in open({str(example)!r}).readlines()[:-1]:  # the last is broken on purpose
         summary = mdsum_spark.summarize(json.loads(line)["documents"], preset="fast").summary
         mdsum_spark.rouge(summary, summary)
 print("compiled:", sorted({{each.data["dispatcher"].py_func.__name__ for _, each in compiled.buffer}}))

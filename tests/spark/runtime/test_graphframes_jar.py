@@ -41,6 +41,7 @@ def components(folder, *cases):
     return json.loads(done.stdout.splitlines()[-1])
 
 
+@pytest.mark.slow
 def test_graphframes_takes_over_when_edges_outgrow_the_driver_and_equals_scipy(tmp_path):
     scipy, outgrown = components(tmp_path, "scipy", "outgrown")
     assert len(scipy) > 250
