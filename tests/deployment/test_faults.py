@@ -38,19 +38,24 @@ def test_after_the_driver_dies_the_same_command_resumes(stories, unbroken, tmp_p
     command = (*SMALL_BUCKETS, "summarize", stories, "-o", tmp_path, *WITH_MODEL, "--master", "local[2]")
     driver = start(*command)
     wait_until(lambda: len(list(tmp_path.glob("_work/tables/summaries/bucket-*"))) > 1, driver)
-    finished = {
-        part.stat().st_mtime_ns
-        for marker in tmp_path.glob("_work/tables/summaries/*/_SUCCESS")
-        for part in marker.parent.glob("part-*")
-    }
+
+    def written():
+        markers = tmp_path.glob("_work/tables/summaries/*/_SUCCESS")
+        return {marker.parent.name: marker.stat().st_mtime_ns for marker in markers}
+
+    finished = written()
     driver.kill()
     driver.communicate()
     assert not (tmp_path / "run.json").exists()
     assert not (tmp_path / "summaries").exists()
-    assert "resuming" in finish(start(*command))
+    resumed = start(*command)
+    wait_until((tmp_path / "_work/tables/published-summaries").exists, resumed)
+    buckets = written()
+    assert "resuming" in finish(resumed)
     assert table(tmp_path) == unbroken
     assert finished
-    assert finished < {part.stat().st_mtime_ns for part in tmp_path.glob("summaries/part-*")}, "work was done again"
+    assert finished.items() < buckets.items(), "work was done again"
+    assert len({name.split("-")[1] for name in buckets}) == len(buckets), "a bucket was done again under another name"
 
 
 def test_a_full_disk_fails_plainly_and_the_run_resumes_once_there_is_room(stories, unbroken, tmp_path):
